@@ -52,8 +52,8 @@ test-site: book ## Drive the built site in Chromium
 test-lab: $(READY) ## Drive JupyterLab in Chromium
 	$(BIN)/python -m pytest --quiet -n 2 --dist loadfile tests/lab/test_*.py
 
-test-seeds: $(READY) ## Check every claim under five other seeds (one: CHAPTER=10)
-	$(BIN)/python -m tools.seeds $(CHAPTER)
+test-seeds: $(READY) ## Check every claim under ten other seeds (fewer: CHAPTER=10 SEEDS="3 4")
+	$(BIN)/python -m tools.seeds $(CHAPTER) $(if $(SEEDS),--seeds $(SEEDS))
 
 test-latest: $(READY) ## Run every chapter on the newest scientific libraries
 	$(BIN)/python -m tools.latest $(CHAPTER)

@@ -9,11 +9,12 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from tools.notebooks import ROOT, chapter_paths, read
-from tools.running import ONE_THREAD, RunFailed, run_solved
+from tools.running import ONE_THREAD, RunFailed, run, run_solved
 
 ENVIRONMENT = ROOT / ".venv-latest"
 STACK = ["scikit-learn", "numpy", "scipy", "pandas", "matplotlib", "seaborn", "skops"]
@@ -50,8 +51,9 @@ def _newest_python() -> str:
 
 def try_chapter(path: Path) -> tuple[str, set[str]]:
     """Run a chapter and its solutions. Return its error, if any, and its warnings."""
+    runner = partial(run, environment=SHOW_WARNINGS)
     try:
-        fresh = run_solved(read(path), path.parent, SHOW_WARNINGS)
+        fresh = run_solved(read(path), path.parent, runner)
     except RunFailed as error:
         return str(error), set()
     outputs = [output for cell in fresh.cells for output in cell.get("outputs", [])]

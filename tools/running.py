@@ -2,7 +2,7 @@
 
 import ast
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from pathlib import Path
 
@@ -45,6 +45,10 @@ def run(
         client.execute(cwd=folder, env={**os.environ, **environment})
     except CellExecutionError as error:
         raise RunFailed(f"cell [{client.code_cells_executed}]: {error}") from None
+    return with_claims_held(fresh)
+
+
+def with_claims_held(fresh: NotebookNode) -> NotebookNode:
     broken = [
         f"cell [{cell.execution_count}]:\n{printed(cell)}"
         for cell in fresh.cells
@@ -56,13 +60,15 @@ def run(
 
 
 def run_solved(
-    notebook: NotebookNode, folder: Path, environment: Mapping[str, str] = ONE_THREAD
+    notebook: NotebookNode,
+    folder: Path,
+    runner: Callable[[NotebookNode, Path], NotebookNode] = run,
 ) -> NotebookNode:
     """Like `run`, but then each solution runs, and must pass its check."""
     solved, in_lab = deepcopy(notebook), is_lab(notebook)
     solutions = [cell for cell in notebook.cells if "solution" in tags(cell)]
     solved.cells += [new_code_cell(solution_runner(c, in_lab)) for c in solutions]
-    fresh = run(solved, folder, environment)
+    fresh = runner(solved, folder)
     for solution, cell in zip(solutions, fresh.cells[len(notebook.cells) :]):
         if fault := verdict_fault(solution, printed(cell), in_lab):
             raise RunFailed(f"{fault}:\n{printed(cell)}")
