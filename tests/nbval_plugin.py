@@ -17,9 +17,9 @@ from tests.checks.numbers import number_faults
 from tests.checks.pictures import picture_faults, take_pictures
 from tests.checks.recipes import faults_alone
 from tests.checks.sections import label
-from tools.keys import PRINT_KEYS
 from tools.notebooks import chapter_paths, is_lab, solution_runner
-from tools.running import ONE_THREAD, verdict_fault
+from tools.notebooks.keys import PRINT_KEYS
+from tools.notebooks.running import ONE_THREAD, verdict_fault
 
 
 def pytest_addoption(parser):

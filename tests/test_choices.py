@@ -7,7 +7,7 @@ import pytest
 
 from fitbook.workbook.solutions import solution_code
 from tools.notebooks import chapter_paths, read
-from tools.questions import questions
+from tools.notebooks.questions import questions
 
 
 @pytest.fixture(scope="module")

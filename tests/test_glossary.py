@@ -7,6 +7,7 @@ import pytest
 from tests.checks.links import markdown_parts
 from tests.checks.markdown import PARSER, blocks
 from tools.notebooks import ROOT, chapter_paths
+from tools.site.terms import key
 
 # A run-in heading or a caption's label, an answer's letter, and a path through a menu.
 NO_TERM = re.compile(r".*[.:]|\(?[A-Za-z]\)?|.*▸.*")
@@ -24,11 +25,6 @@ def bold_terms(source):
             )
             if not NO_TERM.fullmatch(words):
                 yield words
-
-
-def key(term):
-    """A term without its case, its plural, or a level such as "95%" before it."""
-    return re.sub(r"^\d+% ", "", term).lower().removesuffix("s")
 
 
 def missing_terms(source, glossary):

@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from fitbook.exercises import RIGHT, WRONG
 from tests.checks.cells import cell_faults
 from tests.checks.labs import lab_faults, quoted_output_faults
-from tools.running import TURNED_DOWN, run_solved, verdict_fault
+from tools.notebooks.running import TURNED_DOWN, run_solved, verdict_fault
 
 PATH = Path("chapters/lab-1-tiny.ipynb")
 KEY = """@fb.answer_key(1)

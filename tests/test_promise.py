@@ -11,9 +11,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from fitbook.workbook.book import printed
 from tests.checks.links import HELP_PAGES
-from tools.keys import PRINT_KEYS, store_keys
 from tools.notebooks import ROOT
-from tools.running import run
+from tools.notebooks.keys import PRINT_KEYS, store_keys
+from tools.notebooks.running import run
 
 SETUP = """import warnings
 import matplotlib.pyplot as plt

@@ -4,7 +4,7 @@ import pytest
 
 from fitbook.exercises import Exercise
 from fitbook.keys import Key
-from tools.questions import read_question
+from tools.notebooks.questions import read_question
 
 QUESTION = """**Question 2.** Which is
 even? <!-- given: 3 -->

@@ -5,9 +5,9 @@ from io import StringIO
 
 from pygiftparser.parser import parseFile
 
-from tools.notebooks import ROOT, chapter_paths, read
-from tools.questions import Option, Question, questions
-from tools.quizzes import MARKDOWN, WHOLE_BOOK, as_gift, quizzes
+from tools.notebooks import chapter_paths, read
+from tools.notebooks.questions import Option, Question, questions
+from tools.site.quizzes import MARKDOWN, as_gift, quiz
 
 
 def unescaped(text):
@@ -30,10 +30,11 @@ def parsed(gift):
 
 
 def test_every_question_arrives_whole():
-    asked = [each for path in chapter_paths() for each in questions(read(path))]
+    notebooks = [read(path) for path in chapter_paths()]
+    asked = [each for notebook in notebooks for each in questions(notebook)]
     html = MARKDOWN.renderInline
     assert len(asked) >= 150
-    assert parsed(quizzes(ROOT)[f"{WHOLE_BOOK}.gift"]) == [
+    assert parsed("\n".join(quiz(notebook, "1") for notebook in notebooks)) == [
         (
             MARKDOWN.render(question.stem).strip(),
             [

@@ -4,8 +4,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools import latest, seeds
 from tools.notebooks import chapter_paths, read
+from tools.notebooks.running import with_values
 from tools.refresh import refresh
-from tools.running import with_values
 
 
 def write(folder, *sources):

@@ -263,7 +263,7 @@ def test_a_wheel_carries_the_book_without_outputs(through_sdist, book, tmp_path)
     project = ["pyproject.toml", "README.md", "LICENSE", "LICENSE-TEXT"]
     code = [
         "fitbook/workbook/book.py",
-        "tools/hatch_build.py",
+        "tools/packing/chapters.py",
         "tools/lab/overrides.json",
     ]
     for name in [*project, *code]:
@@ -273,7 +273,10 @@ def test_a_wheel_carries_the_book_without_outputs(through_sdist, book, tmp_path)
     if through_sdist:
         (sdist,) = SdistBuilder(str(book)).build(directory=str(tmp_path))
         with tarfile.open(sdist) as archive:
-            archive.extractall(tmp_path / "unpacked", filter="data")
+            for member in archive:
+                path = tmp_path / "unpacked" / member.name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(archive.extractfile(member).read())
         (source,) = (tmp_path / "unpacked").iterdir()
 
     (wheel,) = WheelBuilder(str(source)).build(directory=str(tmp_path))

@@ -8,9 +8,9 @@ from nbformat.v4 import new_code_cell
 
 from fitbook.workbook.book import as_bytes, printed
 from fitbook.workbook.changes import tidy, write_whole
-from tools.keys import PRINT_KEYS, store_keys
 from tools.notebooks import chapter_paths, read
-from tools.running import RunFailed, run
+from tools.notebooks.keys import PRINT_KEYS, store_keys
+from tools.notebooks.running import RunFailed, run
 
 
 def refresh(path: Path) -> tuple[bool, str]:

@@ -19,7 +19,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.13", "3.14"]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -43,6 +43,39 @@ jobs:
         run: if [ -d _build/colab ]; then echo "built=true" >> "$GITHUB_OUTPUT"; fi
     outputs:
       colab: ${{ steps.colab.outputs.built }}
+
+  # What a reader does. Last digits may differ here, so outputs are not compared.
+  workbook:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+          cache: pip
+      - if: runner.os == 'macOS'
+        run: brew install libomp
+      - name: Install the wheel
+        run: |
+          python -m pip wheel --no-deps --wheel-dir dist .
+          python -m pip install --constraint requirements.txt "$(ls dist/*.whl)[lab,practice]"
+      - name: Write the workbook, run some chapters, and look for a broken claim
+        working-directory: ${{ runner.temp }}
+        run: |
+          fitbook workbook workbook
+          jupyter execute --inplace workbook/chapters/{01,10,22,28,31}-*.ipynb
+          fitbook progress workbook
+          if grep "no longer holds: " workbook/chapters/{01,10,22,28,31}-*.ipynb; then exit 1; fi
 
   pages:
     if: github.ref == 'refs/heads/main'

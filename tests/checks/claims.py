@@ -7,7 +7,7 @@ from fitbook.workbook.book import tags
 from fitbook.workbook.solutions import claims_code, solution_code
 from tests.checks.markdown import blocks, unmarked
 from tests.checks.sections import SUMMARY, label, sections
-from tools.claims import is_claim, read_claims
+from tools.notebooks.claims import is_claim, read_claims
 
 HEADING = "# Checks of this section's claims"
 FEWEST_WORDS = 3

@@ -8,9 +8,9 @@ from fitbook.keys import stored_keys
 from fitbook.workbook.book import printed, tags
 from fitbook.workbook.solutions import solution_code
 from tests.checks.sections import label, sections
-from tools.keys import labels
 from tools.notebooks import is_lab
-from tools.questions import split_options
+from tools.notebooks.keys import labels
+from tools.notebooks.questions import split_options
 
 KEY_HEADING = "# The answer key."
 PLACES = {"one": 1, "two": 2, "three": 3, "four": 4}

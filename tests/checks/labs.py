@@ -7,7 +7,7 @@ from fitbook.workbook.book import LABS, printed, tags
 from fitbook.workbook.solutions import solution_code
 from tests.checks.sections import label, sections
 from tools.notebooks import is_lab
-from tools.running import TURNED_DOWN
+from tools.notebooks.running import TURNED_DOWN
 
 CALL = re.compile(r"fb\.check\(\s*1,")
 QUOTED_OUTPUT = re.compile(r"^```text\n(.*?)^```", re.M | re.S)

@@ -10,7 +10,7 @@ from tests.checks.claims import plain, quoted
 from tests.checks.markdown import CODE, MATH, without, without_tags
 from tests.checks.quantities import NUMBER, quantities, value
 from tests.checks.sections import OPENING, SUMMARY, label, sections
-from tools.claims import read_claims, written_numbers
+from tools.notebooks.claims import read_claims, written_numbers
 
 GIVEN = re.compile(r"<!--\s*given:(.*?)-->", re.S)
 

@@ -2,7 +2,7 @@
 
 from fitbook.workbook.book import tags
 from tests.checks.sections import label, sections
-from tools.questions import read_question
+from tools.notebooks.questions import read_question
 
 FEWEST = 4
 HEADING = "Quick questions"

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from tools.notebooks import ROOT
-from tools.running import ONE_THREAD
+from tools.notebooks.running import ONE_THREAD
 
 PATIENCE = 180  # seconds, for a chapter to run on a busy machine
 OFFLINE = [

@@ -21,7 +21,7 @@ from fitbook.__main__ import main
 from fitbook.workbook.book import code_cells, tags
 from tests.own_data.tables import BETTER, branches, judged, noise, signal
 from tools.notebooks import ROOT, chapter_paths, read
-from tools.running import with_values
+from tools.notebooks.running import with_values
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -11,7 +11,7 @@ from sklearn.model_selection import GridSearchCV, cross_validate
 import fitbook as fb
 from fitbook.own_data import ForwardSplit, TableError, plan_study
 from tests.own_data.tables import branches, noise, signal, visits
-from tools.sample_table import write_sample_table
+from tools.bench.sample_table import write_sample_table
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -11,7 +11,7 @@ from fitbook.keys import stored_keys
 from tests.site.built import SITE
 from tests.site.hands import activate, by_either_hand
 from tools.notebooks import chapter_paths, read
-from tools.questions import questions
+from tools.notebooks.questions import questions
 
 CHAPTER = "chapters/10-r2-pitfalls.html"
 # Fills in a form for each answer, and returns what the page says.

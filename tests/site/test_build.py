@@ -15,8 +15,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 
 from fitbook.workbook.changes import METADATA
-from tools import pdf
 from tools.notebooks import ROOT
+from tools.site import pdf
 
 HEADING = "Is R², Then, Enough?"
 LINK = "01-tiny.ipynb#Is-R²,-Then,-Enough?"
@@ -139,6 +139,63 @@ def test_faults_fail_every_build_not_only_the_first(book):
         assert result.returncode != 0
         for fault in ["'Gone'", "typeset \\nosuch", "misplaces", "no figure 1.7"]:
             assert fault in result.stderr
+
+
+@pytest.fixture
+def built(book):
+    """The tiny book and a second chapter, built once. Welcome links to the first."""
+    notebook = new_notebook(cells=[new_markdown_cell("# 2. Other")], metadata=METADATA)
+    nbformat.write(notebook, book / "chapters/02-other.ipynb")
+    with (book / "_toc.yml").open("a") as contents:
+        contents.write("\n- file: chapters/02-other")
+    edit(book, "02-other.ipynb", "# 2. Other", f"# 2. Other\\n\\n[There]({LINK})")
+    assert build(book).returncode == 0
+    return book
+
+
+def edit(book, name, old, new):
+    path = book / "chapters" / name
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def test_an_edit_redoes_its_own_page_and_files_only(built):
+    other = built / "_build/html/chapters/02-other.html"
+    written = other.stat().st_mtime_ns
+    edit(built, "01-tiny.ipynb", "It is right.", "It is ǂright.")
+    font = built / "_build/html/_static/fonts/serif.woff"
+    cut = font.stat().st_mtime_ns
+    assert build(built).returncode == 0
+    assert other.stat().st_mtime_ns == written
+    assert font.stat().st_mtime_ns > cut
+    for name in ["chapters/01-tiny.html", "files/01-tiny.ipynb"]:
+        assert "ǂright" in (built / "_build/html" / name).read_text(encoding="utf-8")
+    assert (built / "_build/html/slides/02-other.html").exists()
+
+
+def test_a_link_that_dies_in_an_untouched_page_fails_until_it_is_mended(built):
+    edit(built, "01-tiny.ipynb", f"## {HEADING}", "## Renamed")
+    edit(built, "01-tiny.ipynb", LINK, "01-tiny.ipynb#Renamed")
+    for _ in range(2):
+        result = build(built)
+        assert result.returncode != 0 and "02-other" in result.stderr
+    edit(built, "02-other.ipynb", LINK, "01-tiny.ipynb#Renamed")
+    assert build(built).returncode == 0
+    assert 'href="01-tiny.html#renamed"' in html(built, "02-other")
+
+
+def test_a_new_title_reaches_every_page(built):
+    edit(built, "01-tiny.ipynb", "# 1. Tiny", "# 1. Small")
+    assert build(built).returncode == 0
+    assert "1. Small" in html(built, "02-other")
+
+
+def test_the_site_after_the_pdf_is_not_made_of_its_pages(built):
+    before = html(built, "01-tiny")
+    assert build(built, builder="latex").returncode == 0
+    assert build(built).returncode == 0
+    assert html(built, "01-tiny") == before
 
 
 def test_the_repository_address_brings_three_links(book):

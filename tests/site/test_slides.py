@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.site.built import SITE
 from tools.notebooks import caption, chapter_number, chapter_paths, read
-from tools.questions import questions
+from tools.notebooks.questions import questions
 from tools.site.slides.text import paginate, sentences, split_listing
 
 CHAPTERS = [path for path in chapter_paths() if not path.name.startswith("lab-")]

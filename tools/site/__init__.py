@@ -1,50 +1,14 @@
 """The Sphinx extension that turns the notebooks into the site and the printed book."""
 
+from importlib import import_module
+
 from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
 
-from tools.site import (
-    boxes,
-    cells,
-    downloads,
-    entries,
-    figures,
-    folds,
-    fonts,
-    launch,
-    mathml,
-    navigation,
-    pictures,
-    printing,
-    search,
-    slides,
-    terms,
-)
-
-
-def every_page(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> set[str]:
-    """Reread every page: Sphinx reports a dead link only on pages that it rereads."""
-    return env.found_docs
+PARTS = """boxes cells downloads entries figures folds fonts launch mathml navigation
+pictures printing rebuilding search slides terms"""
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.connect("env-get-outdated", every_page)
-    for part in (
-        boxes,
-        cells,
-        downloads,
-        entries,
-        figures,
-        folds,
-        fonts,
-        launch,
-        mathml,
-        navigation,
-        pictures,
-        printing,
-        search,
-        slides,
-        terms,
-    ):
-        part.setup(app)
+    for name in PARTS.split():
+        import_module(f"{__name__}.{name}").setup(app)
     return {"parallel_read_safe": True}

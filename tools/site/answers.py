@@ -12,8 +12,8 @@ from fitbook.answers import NOT_A_NUMBER
 from fitbook.exercises import RIGHT, TOO_ROUND, VERY_CLOSE, WRONG, Exercise
 from fitbook.keys import Key
 from fitbook.workbook.book import tags
-from tools.keys import labels
-from tools.questions import read_question, split_options
+from tools.notebooks.keys import labels
+from tools.notebooks.questions import read_question, split_options
 
 FORM = """\
 <form class="answer {kind}" id="{kind}-{number}" data-key="{key}" autocomplete="off">

@@ -1,6 +1,6 @@
 """Show a section's claims as one folded line, which opens to each with its test."""
 
-from tools.claims import read_claims
+from tools.notebooks.claims import read_claims
 
 FOLD = """
 

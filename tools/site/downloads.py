@@ -2,19 +2,22 @@
 
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from subprocess import PIPE, STDOUT
 from typing import Any
 
 import nbformat
-from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
+from sphinx.errors import ExtensionError
 
-from tools.notebooks import ROOT, chapter_paths, read
-from tools.quizzes import quizzes
+from tools.notebooks import ROOT, chapter_number, chapter_paths, read
+from tools.site.quizzes import quiz
 
 PAGE = "chapters/run-it-yourself"
 FOLDER = "files"
+WHOLE_QUIZ = "fit-and-check.gift"
 # On the site, each file that such a paragraph names becomes a link.
 OFFER = re.compile(r'<p class="downloads">(.*?)</p>', re.S)
 FILE = re.compile(r"<code>([\w.-]+)</code>")
@@ -41,34 +44,56 @@ def offers_to_myst(markdown: str, printed: bool) -> str:
     return PLAN.sub(lambda plan: CHAPTER.sub(MATERIALS, plan[1]), markdown)
 
 
-def link_notebook(
+def files(app: Sphinx) -> Path:
+    folder = Path(app.outdir, FOLDER)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def write_chapter_files(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
-    if context.get("page_source_suffix") == ".ipynb":
-        name = f"{FOLDER}/{Path(page).name}.ipynb"
-        context["page_links"]["Notebook"] = context["pathto"](name, 1)
+    if context.get("page_source_suffix") != ".ipynb":
+        return
+    path = Path(app.env.doc2path(page))
+    context["page_links"]["Notebook"] = context["pathto"](f"{FOLDER}/{path.name}", 1)
+    notebook = read(path)
+    gift = files(app) / f"{path.stem}.gift"
+    gift.unlink(missing_ok=True)
+    if text := quiz(notebook, chapter_number(path)):
+        gift.write_text(text, encoding="utf-8")
+    notebook.cells.insert(0, nbformat.v4.new_markdown_cell(NEEDS, id="needs"))
+    nbformat.write(notebook, files(app) / path.name)
 
 
-def write_files(app: Sphinx, error: Exception | None) -> None:
+def start_wheel(app: Sphinx) -> None:
+    """Any change to a chapter changes the wheel, so it is built on the other core."""
+    if app.builder.format != "html" or not Path(app.srcdir, f"{PAGE}.md").exists():
+        return
+    shutil.copy(ROOT / "requirements.txt", files(app))
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d"]
+    building = subprocess.Popen(
+        [*build, files(app)], cwd=ROOT, stdout=PIPE, stderr=STDOUT, text=True
+    )
+
+    def wait(app: Sphinx, error: Exception | None) -> None:
+        said, _ = building.communicate()
+        if building.returncode:
+            raise ExtensionError(f"The wheel could not be built:\n{said}")
+
+    app.connect("build-finished", wait, priority=950)
+
+
+def join_quizzes(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
-    folder = Path(app.outdir, FOLDER)
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    for path in chapter_paths(root=Path(app.srcdir)):
-        notebook = read(path)
-        notebook.cells.insert(0, nbformat.v4.new_markdown_cell(NEEDS, id="needs"))
-        nbformat.write(notebook, folder / path.name)
-    for name, quiz in quizzes(Path(app.srcdir)).items():
-        (folder / name).write_text(quiz, encoding="utf-8")
-    if PAGE in app.env.found_docs:
-        shutil.copy(ROOT / "requirements.txt", folder)
-        with TemporaryDirectory() as staging:
-            builder = WheelBuilder(str(ROOT))
-            for wheel in builder.build(directory=staging, versions=["standard"]):
-                shutil.copy(wheel, folder)
+    chapters = chapter_paths(root=Path(app.srcdir))
+    gifts = (files(app) / f"{path.stem}.gift" for path in chapters)
+    texts = [gift.read_text(encoding="utf-8") for gift in gifts if gift.exists()]
+    (files(app) / WHOLE_QUIZ).write_text("\n".join(texts), encoding="utf-8")
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("html-page-context", link_notebook, priority=200)
-    app.connect("build-finished", write_files)
+    app.connect("builder-inited", start_wheel)
+    app.connect("html-page-context", write_chapter_files, priority=200)
+    app.connect("build-finished", join_quizzes)

@@ -38,6 +38,11 @@ def write_fonts(app: Sphinx, error: Exception | None) -> None:
     for page in Path(app.outdir).rglob("*.html"):
         characters.update(unescape(page.read_text(encoding="utf-8")))
     folder = Path(app.outdir, "_static", "fonts")
+    text, record = "".join(sorted(characters)), Path(app.doctreedir, "characters")
+    wanted = f"{Path(__file__).stat().st_mtime_ns} {FONTS} {text}".encode()
+    if folder.exists() and record.exists() and record.read_bytes() == wanted:
+        return
+    record.unlink(missing_ok=True)
     folder.mkdir(exist_ok=True)
     options = subset.Options(
         flavor="woff", hinting=False, name_IDs=COPYRIGHT_AND_LICENSE
@@ -45,10 +50,11 @@ def write_fonts(app: Sphinx, error: Exception | None) -> None:
     for name, source in FONTS.items():
         font = subset.load_font(source, options)
         subsetter = subset.Subsetter(options)
-        subsetter.populate(text="".join(characters))
+        subsetter.populate(text=text)
         subsetter.subset(font)
         subset.save_font(font, folder / f"{name}.woff", options)
     (folder / "LICENSE.txt").write_bytes((SERIF / "LICENSE.txt").read_bytes())
+    record.write_bytes(wanted)
 
 
 def setup(app: Sphinx) -> None:

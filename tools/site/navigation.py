@@ -6,6 +6,7 @@ from typing import Any
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
 
 THEME = Path(__file__).with_name("theme")
 SCRIPTS = "book", "figures", "terms", "answers", "search"
@@ -19,12 +20,9 @@ def drop_stock_options(app: Sphinx, config: Config) -> None:
     }
 
 
-def add_contents(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
-) -> None:
-    env = app.env
-    context["page_links"] = {}
-    context["parts"] = [
+def contents(env: BuildEnvironment) -> list[tuple[str, list[tuple]]]:
+    """Each part's caption, and the name, title and number of forms of its pages."""
+    return [
         (
             part["caption"],
             [
@@ -32,8 +30,14 @@ def add_contents(
                 for _, name in part["entries"]
             ],
         )
-        for part in env.tocs[app.config.root_doc].findall(addnodes.toctree)
+        for part in env.tocs[env.config.root_doc].findall(addnodes.toctree)
     ]
+
+
+def add_contents(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    context.update(page_links={}, parts=contents(app.env))
 
 
 def setup(app: Sphinx) -> None:

@@ -87,7 +87,10 @@ def write_records(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 def start(app: Sphinx) -> None:
     if app.builder.format == "html":
         app.builder.search = False  # type: ignore[attr-defined]
-        shutil.rmtree(records(app), ignore_errors=True)
+
+
+def forget_page(app: Sphinx, env: object, docname: str) -> None:
+    shutil.rmtree(records(app) / docname, ignore_errors=True)
 
 
 def write_index(app: Sphinx, error: Exception | None) -> None:
@@ -105,5 +108,6 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("builder-inited", start)
+    app.connect("env-purge-doc", forget_page)
     app.connect("doctree-resolved", write_records, priority=100)
     app.connect("build-finished", write_index)

@@ -29,9 +29,8 @@ def copy_static(app: Sphinx) -> None:
     if app.builder.format != "html":
         return
     folder = Path(app.outdir, FOLDER)
-    shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(HERE / "static", folder / "static")
-    (folder / "reveal").mkdir()
+    shutil.copytree(HERE / "static", folder / "static", dirs_exist_ok=True)
+    (folder / "reveal").mkdir(exist_ok=True)
     for name in REVEAL_FILES:
         shutil.copy(REVEAL / name, folder / "reveal")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from docutils import nodes
 
-from tools.questions import RIGHT
+from tools.notebooks.questions import RIGHT
 from tools.site.folds import Fold
 from tools.site.slides.page import Page
 from tools.site.slides.slide import Slide

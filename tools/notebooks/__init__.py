@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from fitbook.workbook.book import LABS, PRIMERS, is_called, reading_order, tags
 from fitbook.workbook.solutions import claims_code, solution_code
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 CAPTION = "> **Figure.** "
 
 

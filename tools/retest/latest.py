@@ -1,4 +1,4 @@
-"""Run the chapters on the newest libraries: `python -m tools.latest [CHAPTER]`.
+"""Run the chapters on the newest libraries: `python -m tools.retest.latest [CHAPTER]`.
 
 Outputs are not compared, since digits may move. Errors and broken claims fail.
 """
@@ -14,7 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from tools.notebooks import ROOT, chapter_paths, read
-from tools.running import ONE_THREAD, RunFailed, run, run_solved
+from tools.notebooks.running import ONE_THREAD, RunFailed, run, run_solved
 
 ENVIRONMENT = ROOT / ".venv-latest"
 STACK = ["scikit-learn", "numpy", "scipy", "pandas", "matplotlib", "seaborn", "skops"]
@@ -65,7 +65,7 @@ def main() -> int:
     paths = chapter_paths(*sys.argv[1:2])
     if Path(sys.prefix) != ENVIRONMENT:
         return subprocess.run(
-            [install(), "-m", "tools.latest", *sys.argv[1:]]
+            [install(), "-m", "tools.retest.latest", *sys.argv[1:]]
         ).returncode
     print(
         f"Python {sys.version.split()[0]}",

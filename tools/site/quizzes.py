@@ -2,16 +2,14 @@
 
 import re
 from html import escape
-from pathlib import Path
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import NotebookNode
 
 from fitbook.workbook.book import title
-from tools.notebooks import chapter_number, chapter_paths, read
-from tools.questions import Question, questions
+from tools.notebooks.questions import Question, questions
 
-WHOLE_BOOK = "fit-and-check"
 MARKDOWN = MarkdownIt("commonmark").use(dollarmath_plugin)
 # Moodle typesets what stands between these marks.
 MARKDOWN.add_render_rule(
@@ -37,21 +35,11 @@ def as_gift(question: Question, name: str) -> str:
     return f"::{literal(name)}::[html]{stem}{{\n{options}}}\n"
 
 
-def quiz(path: Path) -> str:
+def quiz(notebook: NotebookNode, number: str) -> str:
     """One chapter's questions, in a category of their own. Empty if it has none."""
-    notebook = read(path)
     asked = [
-        as_gift(question, f"Question {chapter_number(path)}.{question.number}")
+        as_gift(question, f"Question {number}.{question.number}")
         for question in questions(notebook)
     ]
     category = f"$CATEGORY: Fit and Check/{title(notebook).replace('/', '//')}\n"
     return "\n".join([category, *asked]) if asked else ""
-
-
-def quizzes(root: Path) -> dict[str, str]:
-    """By file name: a quiz for each chapter, and one that holds them all."""
-    texts = {
-        path.stem: text for path in chapter_paths(root=root) if (text := quiz(path))
-    }
-    texts[WHOLE_BOOK] = "\n".join(texts.values())
-    return {f"{name}.gift": text for name, text in texts.items()}

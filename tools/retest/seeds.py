@@ -21,7 +21,7 @@ from nbformat.v4 import new_output
 from PIL import Image
 
 from tools.notebooks import chapter_paths, read
-from tools.running import (
+from tools.notebooks.running import (
     ONE_THREAD,
     RunFailed,
     run_solved,
@@ -30,7 +30,12 @@ from tools.running import (
 )
 
 OTHER_SEEDS = range(1, 11)  # the chapters are published with SEED = 0
-SLOW_IMPORTS = ["tools.running", "seaborn", "sklearn.ensemble", "sklearn.linear_model"]
+SLOW_IMPORTS = [
+    "tools.notebooks.running",
+    "seaborn",
+    "sklearn.ensemble",
+    "sklearn.linear_model",
+]
 
 
 def run_here(notebook: NotebookNode, folder: Path) -> NotebookNode:

@@ -1,0 +1,1 @@
+"""What goes into the `fitbook` package besides its code: chapters and tables."""

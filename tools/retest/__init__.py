@@ -1,0 +1,1 @@
+"""Run the chapters again in other conditions: other seeds, and newer libraries."""
