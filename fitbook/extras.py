@@ -1,5 +1,6 @@
 """In a notebook, a library of the `practice` extra that is missing gets one line."""
 
+import sys
 from typing import Any
 
 from IPython import get_ipython
@@ -14,7 +15,7 @@ PRACTICE = {
     "mapie": "mapie",
     "optuna": "optuna",
     "statsmodels": "statsmodels",
-    "xgboost": "xgboost",
+    "xgboost": "xgboost" if sys.platform == "darwin" else "xgboost-cpu",
 }
 
 

@@ -9,8 +9,8 @@ import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
 from fitbook.claims import BROKEN
-from fitbook.keys import read_keys, stored_keys
 from fitbook.workbook.book import tags
+from fitbook.workbook.keys import read_keys, stored_keys
 from tests.checks import text_faults
 from tests.checks.labs import quoted_output_faults
 from tests.checks.numbers import number_faults

@@ -43,9 +43,10 @@ def cells_importing(names, notebook):
 def test_each_library_of_the_extra_has_its_message():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     extra = map(Requirement, project["project"]["optional-dependencies"]["practice"])
-    declared = {name for each in extra for name in [each.name, *each.extras]}
+    here = [each for each in extra if not each.marker or each.marker.evaluate()]
+    declared = {name for each in here for name in [each.name, *each.extras]}
     advised = {name for packages in PRACTICE.values() for name in packages.split()}
-    assert advised == declared - {"xgboost-cpu"}
+    assert advised == declared
 
 
 def test_a_missing_library_gets_one_line_and_other_errors_are_left_alone():

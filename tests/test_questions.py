@@ -3,7 +3,7 @@
 import pytest
 
 from fitbook.exercises import Exercise
-from fitbook.keys import Key
+from fitbook.workbook.keys import Key
 from tools.notebooks.questions import read_question
 
 QUESTION = """**Question 2.** Which is

@@ -15,8 +15,8 @@ from fitbook.grading.prose import IN_THE_BOOK, standalone
 from fitbook.grading.proving import Proof, Public, Unfit, form, on_public_rows, prove
 from fitbook.grading.tables import as_files
 from fitbook.grading.trial import CodeFailed
-from fitbook.keys import Key, stored_keys
 from fitbook.workbook.book import tags, title
+from fitbook.workbook.keys import Key, stored_keys
 
 POINTS = 1
 OPENING = f"""\

@@ -6,8 +6,8 @@ from typing import Any
 from fitbook.exercises import RIGHT, UNANSWERED, find_key
 from fitbook.grading.course import KEY
 from fitbook.grading.handout import LabReceipt, Receipt
-from fitbook.keys import Key
 from fitbook.labs import Lab
+from fitbook.workbook.keys import Key
 
 
 class NotScored(Exception):

@@ -14,7 +14,7 @@ from fitbook.grading.hidden import NotScored, handed_in
 from fitbook.grading.problems import Problem
 from fitbook.grading.prose import numbers, stale_numbers
 from fitbook.grading.trial import CodeFailed, Trial, trial
-from fitbook.keys import Key
+from fitbook.workbook.keys import Key
 
 BOOKS_ANSWER = "That is the answer for the book's rows. This assignment has other rows."
 

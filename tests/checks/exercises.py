@@ -4,8 +4,8 @@ import ast
 import re
 
 from fitbook.exercises import UNANSWERED
-from fitbook.keys import stored_keys
 from fitbook.workbook.book import printed, tags
+from fitbook.workbook.keys import stored_keys
 from fitbook.workbook.solutions import solution_code
 from tests.checks.sections import label, sections
 from tools.notebooks import is_lab

@@ -1,13 +1,6 @@
 import pytest
 
 from tests.lab.driving import Lab
-from tools.site.browser import chromium
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

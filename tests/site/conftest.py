@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.built import SITE
-from tools.site.browser import chromium, served
+from tools.site.browser import served
 
 # A chapter can take more than the usual five seconds to open on a busy machine.
 expect.set_options(timeout=20_000)
@@ -12,12 +12,6 @@ expect.set_options(timeout=20_000)
 def address():
     with served(SITE) as address:
         yield address
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fitbook.exercises import RIGHT
-from fitbook.keys import stored_keys
+from fitbook.workbook.keys import stored_keys
 from tests.site.built import SITE
 from tests.site.hands import activate, by_either_hand
 from tools.notebooks import chapter_paths, read
@@ -128,3 +128,9 @@ def test_the_site_serves_the_files_that_its_commands_name(visit):
         assert name in command
         saved = Path(download.value.path())
         assert saved.read_bytes() == (SITE / "files" / name).read_bytes()
+
+
+def test_the_whole_quiz_holds_every_question():
+    quiz = (SITE / "files/fit-and-check.gift").read_text(encoding="utf-8")
+    asked = sum(len(questions(read(path))) for path in chapter_paths())
+    assert quiz.count("::Question ") == asked

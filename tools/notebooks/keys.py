@@ -5,8 +5,8 @@ import re
 
 from nbformat import NotebookNode
 
-from fitbook.keys import STORED
 from fitbook.workbook.book import tags
+from fitbook.workbook.keys import STORED
 
 PRINT_KEYS = "from fitbook.exercises import plain_keys; print(plain_keys())"
 BLANK = re.compile(r"= \.\.\.(?:, \.\.\.)* *(?:# *(.*))?$", re.M)

@@ -10,8 +10,8 @@ from nbformat import NotebookNode
 
 from fitbook.answers import NOT_A_NUMBER
 from fitbook.exercises import RIGHT, TOO_ROUND, VERY_CLOSE, WRONG, Exercise
-from fitbook.keys import Key
 from fitbook.workbook.book import tags
+from fitbook.workbook.keys import Key
 from tools.notebooks.keys import labels
 from tools.notebooks.questions import read_question, split_options
 

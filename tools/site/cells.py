@@ -9,8 +9,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
 
-from fitbook.keys import stored_keys
 from fitbook.workbook.book import code_cells, tags
+from fitbook.workbook.keys import stored_keys
 from fitbook.workbook.solutions import COMMENT, SOLUTION_CLAIMS
 from tools.notebooks import caption
 from tools.site.answers import exercise_parts, question_form
