@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from tools import latest, seeds
+from tools.retest import latest, seeds
 from tools.notebooks import chapter_paths, read
 from tools.notebooks.running import with_values
 from tools.refresh import refresh
@@ -50,10 +50,16 @@ def test_other_seeds_and_libraries_fail_on_a_solutions_claim(tmp_path):
     ]
     path = tmp_path / "01-tiny.ipynb"
     nbformat.write(new_notebook(cells=cells), path)
-    assert seeds.failure((path, 0)) == ""
-    assert '"it is small"' in seeds.failure((path, 1))
+    (failed,) = seeds.failures([(path, 0), (path, 1)])
+    assert "SEED = 1" in failed and '"it is small"' in failed
     nbformat.write(with_values(read(path), SEED=1), path)
     assert '"it is small"' in latest.try_chapter(path)[0]
+
+
+def test_a_seed_that_raises_fails_and_runs_share_no_names(tmp_path):
+    path = write(tmp_path, "SEED = 0\nassert 'ran' not in dir()\nran = 1 / SEED")
+    (failed,) = seeds.failures([(path, seed) for seed in range(5)])
+    assert "SEED = 0" in failed and "ZeroDivisionError" in failed
 
 
 def test_an_edit_during_the_run_survives(tmp_path):

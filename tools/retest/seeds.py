@@ -9,6 +9,7 @@ import argparse
 import multiprocessing
 import os
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
@@ -67,17 +68,12 @@ def failure(job: tuple[Path, int]) -> str:
     return ""
 
 
-def failures(jobs: list[tuple[Path, int]]) -> int:
-    """Run the jobs, print each failure as it comes, and count them."""
+def failures(jobs: list[tuple[Path, int]]) -> Iterator[str]:
     os.environ.update(ONE_THREAD)
     forking = multiprocessing.get_context("forkserver")
     forking.set_forkserver_preload(SLOW_IMPORTS)
-    failed = 0
     with ProcessPoolExecutor(2, forking, max_tasks_per_child=1) as pool:
-        for message in filter(None, pool.map(failure, jobs)):
-            print(message, flush=True)
-            failed += 1
-    return failed
+        yield from filter(None, pool.map(failure, jobs))
 
 
 def main() -> int:
@@ -86,7 +82,10 @@ def main() -> int:
     parser.add_argument("--seeds", nargs="+", type=int, default=OTHER_SEEDS)
     wanted = parser.parse_args()
     jobs = list(product(chapter_paths(wanted.chapter), wanted.seeds))
-    failed = failures(jobs)
+    failed = 0
+    for message in failures(jobs):
+        print(message, flush=True)
+        failed += 1
     print(f"{len(jobs) - failed} passed, {failed} failed")
     return 1 if failed else 0
 
