@@ -2,10 +2,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from tools.retest import latest, seeds
 from tools.notebooks import chapter_paths, read
 from tools.notebooks.running import with_values
 from tools.refresh import refresh
+from tools.retest import latest, seeds
 
 
 def write(folder, *sources):
