@@ -13,8 +13,10 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
+from typing import cast
 from unittest.mock import patch
 
+from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from nbformat import NotebookNode
@@ -44,7 +46,7 @@ def run_here(notebook: NotebookNode, folder: Path) -> NotebookNode:
     os.chdir(folder)
     sys.path.insert(0, "")
     shell = InteractiveShell.instance()
-    shell.display_formatter.active_types = ["text/plain"]
+    cast(DisplayFormatter, shell.display_formatter).active_types = ["text/plain"]
     blank = Image.new("RGB", (2, 2))
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     with patch("fitbook.sliders._pixels", return_value=blank):
