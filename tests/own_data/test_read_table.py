@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 
 from fitbook.own_data.messages import TableError
 from fitbook.own_data.reading import delimited, read_table
-from tests.own_data.files import read, workbook
+from tests.own_data.files import read, saved, workbook
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -27,6 +27,7 @@ CLEAN = pd.DataFrame(
         "member": [True, False, False, True],
     }
 )
+MONTHS = pd.date_range("2024", periods=12, freq="MS")
 TEXT = CLEAN.to_csv(index=False, lineterminator="\n")
 EUROPEAN = CLEAN.to_csv(index=False, sep=";", decimal=",", date_format="%d.%m.%Y")
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
@@ -65,6 +66,31 @@ SAME = {
     "day first": CLEAN.to_csv(index=False, date_format="%d/%m/%Y"),
     "month first": CLEAN.to_csv(index=False, date_format="%m/%d/%Y"),
     "month names": CLEAN.to_csv(index=False, date_format="%d %b %Y"),
+    "German truths": with_cells(member=["WAHR", "FALSCH", "FALSCH", "WAHR"]),
+    "German months": with_cells(
+        day=["31. Januar 2024", "1. Feb. 2024", "Di., 5. März 2024", "25. Dez 2024"]
+    ),
+    "French months": with_cells(
+        day=["31 janv. 2024", "1 févr. 2024", "mardi 5 mars 2024", "25 déc. 2024"]
+    ),
+    "Spanish months": with_cells(
+        day=["31 de enero de 2024", "1-feb-2024", "5 mar 2024", "25 dic 2024"]
+    ),
+    "Portuguese": with_cells(
+        day=[
+            "31 janeiro 2024",
+            "quinta-feira, 1 fev 24",
+            "5 março 2024",
+            "25 dez 2024",
+        ],
+        member=["VERDADEIRO", "FALSO", "FALSO", "VERDADEIRO"],
+    ),
+    "Italian and Dutch months": with_cells(
+        day=["mercoledì 31 gen 2024", "1 feb 2024", "dinsdag 5 mrt 2024", "25 dic 2024"]
+    ),
+    "German total": TEXT + "Gesamtergebnis,,,1001215,1239,\n",
+    "single quotes": CLEAN.to_csv(index=False, quotechar="'", quoting=csv.QUOTE_ALL),
+    "a rule under the header": TEXT.replace("member\n", "member\n----+-----+--\n"),
     "workbook": workbook(data=ROWS),
     "workbook with a title": workbook(
         data=[["Sales"], [], *([None, *r] for r in ROWS)]
@@ -104,6 +130,14 @@ def test_reads_as_the_clean_table(name):
             {"skip_rows": [4, 5]},
             1,
         ),
+        ("a b c\n1 2 3\n4 5 6\n7 8 9\n", "delimiter=' '", {"delimiter": " "}, 1),
+        (
+            "n,shop,item\n1,A,x\n2,A,z\n4,A,w\n7,A all,\n"
+            "3,B,x\n5,B,z\n6,B,w\n14,B all,\n21,both,\n",
+            r"Line 5 holds the sum.*skip_rows=\[5, 9, 10\]",
+            {"skip_rows": [5, 9, 10]},
+            1,
+        ),
         (workbook(x=ROWS, z=ROWS), "sheet='x'", {"sheet": "z"}, "São Paulo"),
         (
             "a,b\n、東京,1\n".encode("cp932"),
@@ -133,6 +167,10 @@ def test_a_doubt_names_the_option_that_settles_it(content, message, options, fir
         ("day", ["45322", "45323"], list(CLEAN.day[:2])),
         ("sales per day", ["45322", "45323"], [45322, 45323]),
         ("date", ["20240131", "20240201"], list(CLEAN.day[:2])),
+        ("month", ["202401", "202402"], list(pd.to_datetime(["2024-01", "2024-02"]))),
+        ("part", ["202401", "202402"], [202401, 202402]),
+        ("period", [f"2024{m:02}" for m in range(1, 13)], list(MONTHS)),
+        ("name", ["Vero", "Vero"], None),
         ("sales to date", ["45322", "45323"], [45322, 45323]),
     ],
 )
@@ -151,6 +189,20 @@ def test_numeric_and_repeated_names():
     assert list(read("a,a,\n1,2,3\n4,5,6\n")) == ["a", "a (2)", "column 3"]
 
 
+def test_row_names_from_r():
+    table = read('"a"\t"b"\n"Fiat"\t1\t2\n"Saab"\t3\t4\n')
+    assert table.iloc[1].to_dict() == {"column 1": "Saab", "a": 3, "b": 4}
+
+
+def test_a_text_file_that_is_named_like_a_workbook():
+    with saved(TEXT, "export.xls") as path:
+        assert_frame_equal(read_table(path), CLEAN)
+
+
+def test_a_last_row_that_is_the_sum_by_chance():
+    assert len(read("gain\n3\n-4\n2\n1\n-5\n4\n1\n2\n")) == 8
+
+
 def test_nothing_changes_silently():
     notes = " ".join(read("Sales\n\na;b;\n1,5 €;?;\n2 €;7;\n").attrs["notes"])
     for change in ["'Sales'", "empty row", "empty column", "commas", "'€'", "'?'"]:
@@ -162,6 +214,9 @@ def test_nothing_changes_silently():
     [
         ("", {}, "empty"),
         ("a,b\n", {}, "no rows"),
+        ("<html><table><tr><td>1", {}, "is a web page"),
+        (b"PK\x03\x04" + bytes(26) + b"mimetype", {}, "is an OpenDocument file"),
+        ("%PDF-1.7", {}, "is a PDF"),
         ('a,b\n1,"open\n2,x\n', {"delimiter": ","}, "Line 2.*quotation mark"),
         ("a,b\n13/02/2024,1\n02/14/2024,2\n15/02/2024,3\n", {}, "on line 3"),
     ],

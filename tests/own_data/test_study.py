@@ -98,6 +98,45 @@ def test_a_series_without_dates_is_split_by_its_order_but_a_sorted_file_is_not()
     assert cases(noise().eval("y = 5 * a + y").sort_values("a")) == ["new rows"]
 
 
+@pytest.mark.parametrize("form", ["%m", "%B"])
+def test_a_year_and_a_month_make_a_date(form):
+    months = pd.date_range("2010", periods=120, freq="MS")
+    month = months.month if form == "%m" else months.strftime(form)
+    season = noise(12).a.to_numpy()[months.month - 1]
+    table = noise(120).assign(
+        year=months.year, month=month, y=lambda t: season + t.y / 9
+    )
+    [case] = plan_study(table.sample(frac=1, random_state=0), "y").cases
+    assert case.rows == "later rows" and list(case.time) == list(months)
+
+
+def test_a_file_sorted_by_two_features_is_no_series():
+    table = noise(400).eval("c = c > 0").eval("y = 5 * a + 5 * c + y")
+    assert cases(table.sort_values(["c", "a"])) == ["new rows"]
+
+
+def test_subjects_that_grow_more_than_they_differ():
+    who, age = np.repeat(range(30), 6), np.tile(range(6), 30)
+    y = 6 * age + noise(30).a.to_numpy()[who] + noise(180).y / 3
+    assert cases(pd.DataFrame({"who": who, "age": age, "y": y})) == [KNOWN, NEW]
+
+
+def test_a_new_subject_is_tested_from_its_first_row():
+    table = visits(12, 60).astype({"who": str})
+    table["y"] = (
+        9 * table.y.groupby(table.who).transform("mean")
+        + noise(720, 2).y.groupby(table.who).cumsum()
+    )
+    assert cases(table) == ["later " + KNOWN, NEW]
+
+
+def test_equal_measurements_need_more_in_common_than_equal_codes():
+    table = visits(100, 20)[["who", "y"]]
+    table["y"] += 3 * noise(2000, 2).y
+    assert cases(table) == [KNOWN, NEW]
+    assert cases(table.assign(who=np.sqrt(table.who))) == ["new rows"]
+
+
 def test_copies_stay_together_unless_they_are_separate_cases():
     table = pd.concat([noise(70)] * 3).sort_values("y")
     table = table.assign(n=range(210), ref=[f"R{n}" for n in range(210)], same=1)

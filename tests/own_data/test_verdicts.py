@@ -8,6 +8,7 @@ from sklearn.datasets import load_breast_cancer
 import fitbook as fb
 from fitbook import own_data as own
 from fitbook.own_data.judging.preparation import Preparation
+from fitbook.own_data.judging.skill import _independent_periods
 from tests.own_data.tables import (
     BETTER,
     NO_BETTER,
@@ -172,6 +173,13 @@ AMOUNTS = np.exp(noise(400, 3) / 2).mul(20).round(2).assign(d=noise(400, 4).a.ab
             ["paid"],
         ),
         (AMOUNTS.eval("y = a * b + c"), ["a", "b", "c"]),
+        (AMOUNTS.assign(y=AMOUNTS[["a", "b", "c"]].max(axis=1)), ["a", "b", "c"]),
+        (AMOUNTS.assign(y=AMOUNTS[["a", "b"]].min(axis=1)), ["a", "b"]),
+        (
+            signal(400).assign(grade=lambda t: pd.qcut(t.y, 4, [*"DCBA"]).astype(str)),
+            ["grade"],
+        ),
+        (noise(900).eval("y = a > 1 or b < -0.8"), ["a", "b"]),
         (AMOUNTS.eval("y = a / b ** 2"), ["a", "b"]),
         (AMOUNTS.eval("y = a + b + 90 * (index % 15 == 0)"), ["a", "b"]),
         (AMOUNTS.eval("y = a + b + c > 66"), ["a", "b", "c"]),
@@ -225,6 +233,8 @@ def test_a_feature_that_holds_the_last_value_is_the_rule_to_beat():
         np.exp(noise(600).eval("y = 1.3 * a + y / 5")),
         noise(600).eval("y = a + b + y / 3 > 0"),
         slow_series(),
+        noise(600).eval("big = a > 0").eval("y = y + 9 * big"),
+        noise(9000).eval("y = y + a / 3 > -2.2").round(),
         fb.load_penguins().rename(columns={"species": "y"}),
         fb.load_iris().rename(columns={"species": "y"}),
         load_breast_cancer(as_frame=True).frame.rename(columns={"target": "y"}),
@@ -256,3 +266,11 @@ def test_costs_for_several_classes():
         for c in [None, {"M": 9}]
     ]
     assert picks[1] > picks[0] + 0.15
+
+
+def test_errors_that_grow_are_not_taken_for_one_long_error():
+    [case] = own.plan_study(branches(weeks=15), "y", keep="branch").cases
+    week = pd.factorize(case.time.iloc[case.test])[0]
+    lasting = noise(20).a.to_numpy()[case.series(case.test)]
+    misses = 2.0**week * (lasting + noise(len(week), 1).a.to_numpy())
+    assert _independent_periods(case, misses[:, None]) >= 3

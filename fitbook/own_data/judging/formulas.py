@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
+from fitbook.own_data.study.bands import is_cut
+
 
 def arithmetic(numbers: pd.DataFrame, y: pd.Series, scale: float) -> list[str]:
-    """Sums, products and ratios. A few rows may be mistyped, and all be rounded.
+    """Sums, products, ratios and maxima. A few rows may be mistyped, and all rounded.
 
     `scale` is the part of the target's spread that an honest feature has to leave.
     """
@@ -19,12 +21,18 @@ def arithmetic(numbers: pd.DataFrame, y: pd.Series, scale: float) -> list[str]:
         return names
     terms = {(name,): values.fillna(0) for name, values in numbers.items()}
     first = list(terms)[:10]
+    # A key names a term's columns, with as many repeats as it takes to be unique.
     products: dict[tuple, pd.Series]
     products = {a + b: terms[a] * terms[b] for a, b in combinations(first, 2)}
     for a, b in permutations(first[:6], 2):
         products[a + b + b] = (terms[a] / terms[b].replace(0, np.nan)).fillna(0)
     attempts: list[tuple[dict, pd.Series]]
     attempts = [(terms, y), (terms | products, y)]
+    # The largest or smallest of several columns is each of them in turn.
+    equals = numbers.loc[:, numbers.eq(y, axis=0).mean() > 0.02]
+    if equals.shape[1] > 1:
+        for extreme in equals.max(axis=1), equals.min(axis=1):
+            attempts.append(({tuple(equals): extreme.fillna(0)}, y))
     if (y > 0).mean() > 0.9:
         factors = {(n,): v for n, v in numbers.items() if (v > 0).mean() > 0.9}
         # A discount enters as 1 - x or 100 - x, and a tax as 1 + x or 100 + x.
@@ -93,16 +101,39 @@ def markers(X: pd.DataFrame, happened: np.ndarray) -> tuple[list[str], float]:
     Also give the share of the events that at least one of them announces.
     """
     names, announced = [], np.zeros(len(X), bool)
+    # If the event is common, any value goes with it in 98% of its rows by chance.
+    exceptions = 0.02 * min(1, 2 * (~happened).mean())
     for name, values in X.items():
         codes = pd.factorize(values)[0] + 1  # a gap is 0
         raised = codes != np.bincount(codes[~happened]).argmax()
         if (codes[~happened] == 0).any():  # then a gap is no sign of the event
             raised &= codes > 0
-        is_pure = raised.any() and happened[raised].mean() >= 0.98
+        is_pure = raised.any() and (~happened[raised]).mean() <= exceptions
         if is_pure and happened.mean() ** happened[raised].sum() < 1e-5:
             names.append(name)
             announced |= raised
     return names, announced[happened].mean()
+
+
+def limits(numbers: pd.DataFrame, happened: np.ndarray) -> list[str]:
+    """Is the class "any of a few columns is past its limit", as a diagnosis can be?"""
+    if numbers.empty or min(happened.sum(), (~happened).sum()) < 30:
+        return []
+    names, unexplained = [], happened.copy()
+    signed = pd.concat([numbers, -numbers], axis=1)  # a limit may be a lower one
+    past = (signed > signed[~happened].max()).to_numpy()
+    for _ in range(3):
+        best = past[unexplained].sum(axis=0).argmax()
+        values, beyond = signed.iloc[:, best], past[:, best]
+        if beyond[unexplained].sum() < 10 or not is_cut(
+            values[~beyond].dropna().to_numpy(), values[beyond].to_numpy()
+        ):
+            break
+        names.append(signed.columns[best])
+        unexplained &= ~beyond
+        if unexplained.sum() <= 0.005 * happened.sum():
+            return names
+    return []
 
 
 def threshold(numbers: pd.DataFrame, happened: np.ndarray) -> list[str]:

@@ -1,6 +1,7 @@
 """Look among the training rows for columns that give the answer away."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from fitbook.own_data.messages import listed
 from fitbook.own_data.reading import kind_of
 from fitbook.own_data.settings import OMIT
 from fitbook.own_data.study import Case, Study
+from fitbook.own_data.study.bands import are_bands
 
 SUSPICIOUS = 0.8
 GIVEAWAY = 0.99
@@ -125,11 +127,11 @@ def _formula(
         numbers[name] = (dates - dates.min()).dt.total_seconds()
     numbers = numbers.loc[:, numbers.nunique() > 1].iloc[:, :100]
     if case.target.classes:
-        classes = case.target.classes[len(case.target.classes) == 2 :][:10]
-        cutoffs = (
-            formulas.threshold(numbers, (y == name).to_numpy()) for name in classes
-        )
-        return next(filter(None, cutoffs), [])
+        events = [(y == name).to_numpy() for name in case.target.classes[:10]]
+        # With two classes, one cutoff serves both.
+        cutoffs = (formulas.threshold(numbers, e) for e in events[len(events) == 2 :])
+        limits = (formulas.limits(numbers, event) for event in events)
+        return next(filter(None, chain(cutoffs, limits)), [])
     # The commonest value, if it is 0 in most rows, would be fitted by any formula.
     varied = y != y.mode()[0]
     if varied.sum() < 20 or y.nunique() < 4:
@@ -141,6 +143,7 @@ def _formula(
         .where(numbers.count() > len(y) / 2)
     )
     copies = list(ranks.index[1 - ranks.abs() < 0.001 * surprise])
+    copies += [name for name in X if are_bands(X[name][varied], y, surprise)]
     if copies and surprise > 0.02:  # whatever rises with a steady trend has its ranks
         return copies
     return formulas.arithmetic(numbers, y, np.sqrt(surprise))

@@ -79,6 +79,9 @@ def skill_interval(
 def _independent_periods(case: Case, misses: np.ndarray) -> int:
     """Errors that linger from one row of a series to the next tell us less."""
     series = case.series(case.test)
-    before = pd.DataFrame(misses).groupby(series).shift().fillna(0).to_numpy()
-    echo = max(0, (misses * before).sum() / (np.linalg.norm(before) ** 2 or 1))
+    before = pd.DataFrame(misses).groupby(series).shift().dropna()
+    after = misses[before.index]
+    # A correlation, since a slope would pass 1 wherever the errors grow.
+    sizes = np.linalg.norm(before) * np.linalg.norm(after)
+    echo = max(0, (after * before.to_numpy()).sum() / (sizes or 1))
     return int(np.clip(len(misses) * (1 - echo) / (1 + echo), 1, 10))

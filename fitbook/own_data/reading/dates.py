@@ -12,13 +12,38 @@ from fitbook.own_data.reading.column import Column, Notes
 from fitbook.own_data.reading.schema import Field, Typed
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-DAY = r"99?(?:st|nd|rd|th)?"
+# In English, German, French, Spanish, Portuguese, Italian and Dutch.
+MONTH_NAMES = [
+    "january januar jänner janvier enero janeiro gennaio januari",
+    "february februar février febrero fevereiro febbraio februari",
+    "march märz mrz mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juni juin junio junho giugno",
+    "july juli juillet julio julho luglio",
+    "august août agosto augustus",
+    "september septembre septiembre setembro settembre",
+    "october oktober octobre octubre outubro ottobre",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dezembro dicembre",
+]
+# Any three or more first letters will do, unless two months share them.
+ENGLISH = {
+    name[:letters]: names[:3]
+    for names in MONTH_NAMES
+    for name in names.split()
+    for letters in range(4 if name.startswith("jui") else 3, len(name) + 1)
+}
+MONTH = rf"(?:{'|'.join(sorted({name[:3] for name in ENGLISH}))})[^\W\d]{{0,7}}\.?"
+DAY = r"99?(?:st|nd|rd|th|\.|\sde)?"
+WEEKDAY = r"(?:[^\W\d]{2,10}(?:\.|-feira)?,"
+    r"|[a-z]{3,7}d(?:[iì]|ag)|dimanche|sabato|domenica)\s"
 # Given the chance, pandas would also make dates of "May", "3-4" and "10:30".
 DATE = re.compile(
     rf"""(?P<day> (?P<unordered> 99?[-/.]99?[-/.]9999 | 99?[-/]99?[-/]99 | 99\.99\.99)
       | 9999[-/.]99?[-/.]99? | 9999-99 | {MONTH}[-\s]9999
-      | (?:[a-z]{{3,9}},\s)? (?:{DAY}[-\s]?{MONTH}|{MONTH}\s{DAY}) ,?[-\s]? (?:99)?99 )
+      | (?:{WEEKDAY})? (?:{DAY}[-\s]?{MONTH}|{MONTH}\s{DAY})
+        (?:,|\sde)?[-\s]? (?:99)?99 )
     (?: (?:T|,?\s+) 99?:99[9:.]* \s?(?:[ap]m)? \s?(?:Z|UTC|[-+][9:]+)? )?""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -26,8 +51,10 @@ PERIOD = re.compile(rf"(?P<quarter>9999\W?Q9|Q9\W?9999)|{MONTH}[- ]99", re.IGNOR
 QUARTERS = {"1": "01", "2": "04", "3": "07", "4": "10"}
 # "Sales to date" is an amount.
 NAMED = re.compile(
-    r"(?i:(?<![a-z])(?<!to[ _-])(?:date|datum|fecha|^day))$|(?<!To)(?<=[a-z])Date$"
+    r"(?i:(?<![a-z])(?<!to[ _-])(?:date|datum|fecha|^day|^month))$"
+    r"|(?<!To)(?<=[a-z])Date$"
 )
+YEARS = range(1950, 2070)  # those that bare digits may stand for
 NO_DATE = np.datetime64("NaT", "us")
 
 
@@ -90,6 +117,19 @@ class Dates:
         return days[column.codes], field, notes
 
 
+def _in_english(column: Column) -> np.ndarray:
+    """The distinct values, with the names of months as pandas knows them."""
+    if not re.search(MONTH, " ".join(column.shapes), re.I):
+        return column.values
+    padding = rf"(?i)^{WEEKDAY}(?=.*[a-z])| de\b|\.(?= )"
+    texts = pd.Series(column.values, dtype="str").str.replace(padding, "", regex=True)
+    return texts.str.replace(
+        r"([^\W\d]{3,})\.?",
+        lambda word: ENGLISH.get(word[1].lower(), word[0]),
+        regex=True,
+    ).to_numpy(object)
+
+
 def _parse(texts: np.ndarray) -> np.ndarray:
     moments = pd.to_datetime(
         texts, format="mixed", errors="coerce", utc=True, cache=False
@@ -108,19 +148,38 @@ def _in_order(parts: np.ndarray, order: str, is_short: np.ndarray) -> np.ndarray
     return np.where(is_real, days, NO_DATE)
 
 
-def _from_digits(column: Column) -> Dates | None:
-    """Read 20240131, or 45322: a spreadsheet's date that has lost its format."""
-    digits = np.where(column.blank, np.nan, column.values)
-    if column.blank.all():
+def may_be_dates(name: str, first: np.ndarray) -> bool:
+    """Is a column of numbers worth a closer look, by its name or its first values?"""
+    first = first[~np.isnan(first)]
+    if NAMED.search(name):
+        return bool((first >= 10_000).all())
+    year, month = np.divmod(np.where(first > 1e7, first // 100, first), 100)
+    fit = np.isin(year, YEARS) & np.isin(month, range(1, 13))
+    return bool(len(first) and fit.all())
+
+
+def _from_digits(column: Column, is_named: bool) -> Dates | None:
+    """Read 20240131, 202401, or 45322: a spreadsheet's date without its format."""
+    shapes = {*column.shapes} - {""}
+    if not shapes or not all(re.fullmatch(r"9+(?:\.9+)?", shape) for shape in shapes):
         return None
-    if all(re.fullmatch(r"\d{8}", value) for value in digits[~column.blank]):
-        days, note = pd.to_datetime(digits, format="%Y%m%d", errors="coerce"), "dates"
-    elif all(re.fullmatch(r"\d{5}(?:\.\d+)?", v) for v in digits[~column.blank]):
+    digits = np.where(column.blank, np.nan, column.values)
+
+    def all_are(pattern: str) -> bool:
+        return all(re.fullmatch(pattern, value) for value in digits[~column.blank])
+
+    form = "%Y%m%d" if all_are(r"\d{8}") else "%Y%m" if all_are(r"\d{6}") else None
+    if form:
+        days, note = pd.to_datetime(digits, format=form, errors="coerce"), "dates"
+        # A few codes can fit by chance, but they do not fill the calendar.
+        if not is_named and days.month.nunique() < 12:
+            return None
+    elif is_named and all_are(r"\d{5}(?:\.\d+)?"):
         days = pd.to_datetime(digits.astype(float), unit="D", origin="1899-12-30")
         note = "a spreadsheet's day counts"
     else:
         return None
-    if not days.year[~column.blank].isin(range(1950, 2070)).all():
+    if not days.year[~column.blank].isin(YEARS).all():
         return None
     readings = {"": days.round("s").as_unit("us").to_numpy()}
     return Dates(column, readings, (f"Took digits for {note}",))
@@ -130,7 +189,8 @@ def _from_periods(column: Column, required: bool) -> Dates | None:
     """Read 2024-Q1, Q1 2024 or Jan-24 as the period's first day."""
     if not (match := next(filter(None, map(PERIOD.fullmatch, column.shapes)), None)):
         return None
-    texts, form = pd.Series(column.values, dtype="str").str.replace(" ", "-"), "%b-%y"
+    texts = pd.Series(_in_english(column), dtype="str").str.replace(" ", "-")
+    form = "%b-%y"
     if match["quarter"]:
         months = texts.str.extract("[Qq]([1-4])")[0].map(QUARTERS)
         texts, form = texts.str.extract(r"(\d{4})")[0] + months, "%Y%m"
@@ -148,7 +208,7 @@ def _from_periods(column: Column, required: bool) -> Dates | None:
 def find_dates(column: Column, field: Field) -> Dates | None:
     """Return None for a column of something else. Stop at a few non-dates."""
     required = field.kind == "date"
-    if (required or NAMED.search(column.name)) and (dates := _from_digits(column)):
+    if dates := _from_digits(column, required or bool(NAMED.search(column.name))):
         return dates
     if dates := _from_periods(column, required):
         return dates
@@ -158,7 +218,7 @@ def find_dates(column: Column, field: Field) -> Dates | None:
         return None
     unordered = column.by_shape([bool(m and m["unordered"]) for m in matches])
     plain = np.full(len(dated), NO_DATE)
-    plain[dated & ~unordered] = _parse(column.values[dated & ~unordered])
+    plain[dated & ~unordered] = _parse(_in_english(column)[dated & ~unordered])
     readings = {"": plain}
     if unordered.any():
         texts, times = column.values[unordered].tolist(), np.zeros(1, "m8[us]")

@@ -6,6 +6,7 @@ import io
 import re
 from collections import Counter
 from pathlib import Path
+from statistics import median
 
 import charset_normalizer
 
@@ -41,8 +42,9 @@ def read_delimited(
     text += "" if text.endswith("\n") else "\n"
     delimiter = delimiter or _find_delimiter(text[:100_000])
     grid = Grid(b"\n" + text.encode(), delimiter)
-    if not grid.is_well_quoted or delimiter == " ":
-        grid = Grid(f"\n{_requoted(text, delimiter)}".encode(), delimiter)
+    quote = "'" if re.match(rf"'[^'\n]+'{re.escape(delimiter)}'", text) else '"'
+    if not grid.is_well_quoted or delimiter == " " or quote == "'":
+        grid = Grid(f"\n{_requoted(text, delimiter, quote)}".encode(), delimiter)
     return grid, notes
 
 
@@ -79,16 +81,32 @@ def _find_delimiter(start: str) -> str:
         for line in lines[1:]
         if mark in line
     )
-    is_one_column = mark not in lines[0] and (is_rare or is_in_numbers)
-    return NO_DELIMITER if is_one_column else mark
+    if mark in lines[0] or not (is_rare or is_in_numbers):
+        return mark
+    _refuse_spaced_columns(lines)
+    return NO_DELIMITER
 
 
-def _requoted(text: str, delimiter: str) -> str:
+def _refuse_spaced_columns(lines: list[str]) -> None:
+    """A printed table has several names above lines of several numbers."""
+    words = [line.split() for line in lines]
+    numbers = [sum(bool(re.fullmatch(r"-?[\d.]+", w)) for w in line) for line in words]
+    is_table = "  " in lines[0].strip() or len({*map(len, words[1:-1])}) == 1
+    if is_table and len(words[0]) > 2 and not numbers[0] and median(numbers) >= 2:
+        raise TableError(
+            "The columns seem to be separated by spaces. Pass delimiter=' ' if no cell "
+            "is empty or has an unquoted space, or else export the table as CSV. If "
+            "it is all one column, pass delimiter='\\t'."
+        )
+
+
+def _requoted(text: str, delimiter: str, quote: str) -> str:
     r"""Give 5" disks, "say \"hi\"" and a space before a quote the standard form."""
     for attempt in dict.fromkeys([text, text.replace('\\"', '""')]):
         reader = csv.reader(
             io.StringIO(attempt),
             delimiter=delimiter,
+            quotechar=quote,
             skipinitialspace=True,
             strict=True,
         )

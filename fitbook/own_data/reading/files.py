@@ -1,5 +1,6 @@
 """Read a file into typed columns, with a record of every change."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
@@ -7,11 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from python_calamine import CalamineError
 
-from fitbook.own_data.messages import TableError, as_list, listed, suggestion
+from fitbook.own_data.messages import TableError, as_list, suggestion
 from fitbook.own_data.reading.column import Notes
 from fitbook.own_data.reading.conforming import match_names, percent_doubts
 from fitbook.own_data.reading.delimited import NO_DELIMITER, read_delimited
@@ -21,8 +21,17 @@ from fitbook.own_data.reading.layout import find_table
 from fitbook.own_data.reading.options import Options
 from fitbook.own_data.reading.schema import Schema
 from fitbook.own_data.reading.sheets import read_workbook
+from fitbook.own_data.reading.sums import refuse_sums
 
-WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls"}
+# What a file is shows in its first bytes: many an "xls" is text, or a web page.
+WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+OTHER_FORMATS = {
+    "an OpenDocument file": rb"PK.{28}mimetype",  # calamine cannot see its merged cells
+    "a web page or XML": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|table|\?xml)",
+    "a PDF": rb"%PDF-",
+    "a Parquet file": rb"PAR1\x15",
+    "a database": rb"SQLite format 3",
+}
 
 
 @dataclass(frozen=True)
@@ -98,8 +107,9 @@ def read_file(
     )
     if schema and (doubts := percent_doubts(found, schema)):
         raise TableError(doubts[0])
-    _refuse_unlabeled_total(columns, lines[-1])
-    return Reading(pd.DataFrame(columns), notes + said + renamed + changes, found, path)
+    table = pd.DataFrame(columns, copy=False)
+    refuse_sums(table, lines)
+    return Reading(table, notes + said + renamed + changes, found, path)
 
 
 def _open(path: Path, options: Options) -> tuple[Grid, Notes]:
@@ -109,7 +119,12 @@ def _open(path: Path, options: Options) -> tuple[Grid, Notes]:
         raise TableError(f"There is no file at {path}. {hint}".strip())
     check_size(path.stat().st_size, MAX_BYTES, "bytes")
     try:
-        if path.suffix.lower() in WORKBOOKS or zipfile.is_zipfile(path):
+        with path.open("rb") as file:
+            start = file.read(200)
+        for kind, signature in OTHER_FORMATS.items():
+            if re.match(signature, start, re.DOTALL):
+                raise TableError(f"{path.name} is {kind}. Save it as CSV or xlsx.")
+        if start.startswith(WORKBOOK):
             return read_workbook(path, options.sheet)
         return read_delimited(path, options.encoding, options.delimiter)
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, CalamineError) as error:
@@ -117,21 +132,3 @@ def _open(path: Path, options: Options) -> tuple[Grid, Notes]:
             f"Cannot open {path.name} ({error}). If it is empty, damaged or locked, "
             "save it again as CSV or xlsx, without a password."
         ) from None
-
-
-def _refuse_unlabeled_total(columns: dict[str, Any], line: int) -> None:
-    numbers = {
-        n: v for n, v in columns.items() if v.dtype.kind in "if" and abs(v[-1]) > 0
-    }
-    sums = [
-        name
-        for name, v in numbers.items()
-        if v[-1] > np.fmax.reduce(v[:-1], initial=0)
-        and np.isclose(np.nansum(v[:-1]), v[-1], rtol=1e-4)
-        and (v[:-1] > 0).sum() >= 5
-    ]
-    if sums and 2 * len(sums) >= len(numbers):
-        raise TableError(
-            f"Line {line} holds the sum of the lines above it in {listed(sums)}. "
-            f"Leave it out with skip_rows=[{line}]."
-        )

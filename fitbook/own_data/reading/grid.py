@@ -71,7 +71,9 @@ class Grid:
         return cells
 
     def empty(self) -> np.ndarray:
-        blank = rb'\n[\s"%b]*?(?=\n)' % re.escape(self.separator.encode())
+        """The rows with nothing in them, or only a rule such as ----+----."""
+        mark = re.escape(self.separator.encode())
+        blank = rb'\n[ \t\v\f"%b]*+(?:[+:]?[-=]{3}[-=+: %b]*+)?(?=\n)' % (mark, mark)
         starts = [match.start() + 1 for match in re.finditer(blank, self.data)]
         return np.isin(self.starts[:-1], starts)
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from fitbook.own_data.messages import as_list, find_column, listed
 from fitbook.own_data.reading.column import Cells, Column, Notes, as_text, gap_notes
-from fitbook.own_data.reading.dates import DATE, NAMED, PERIOD, Dates, find_dates
+from fitbook.own_data.reading.dates import DATE, PERIOD, Dates, find_dates, may_be_dates
 from fitbook.own_data.reading.numbers import (
     COMMAS,
     Numbers,
@@ -104,7 +104,9 @@ def _expected(
 def _recognize(cells: Cells, field: Field, place: Place) -> tuple[Found, Notes]:
     if cells.numbers is not None:
         kind = "date" if cells.numbers.dtype.kind == "M" else "number"
-        if field.kind == kind or not (field.kind or NAMED.search(field.name)):
+        if field.kind == kind:
+            return cells, ()
+        if not field.kind and not may_be_dates(field.name, cells.numbers[:12]):
             return cells, ()
     column = Column.of(field.name, cells.written(), place, field.missing)
     is_open = not field.kind and not _is_prose(column)

@@ -12,7 +12,9 @@ from fitbook.own_data.reading.grid import Grid
 
 NUMERIC = re.compile(r"\W{0,3}\d[\d\W]*(?:[eET][\d\W]+)?")
 SUMMARY = re.compile(
-    r"(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|average|mean)\W*", re.I
+    r"(?:(?:grand |sub-?)?totals?(?: g[eé]n[eé]ral)?|totale|totaal|sum|somme|average"
+    r"|mean|(?:gesamt)?(?:summe|ergebnis)|gesamt)\W*",
+    re.I,
 )
 
 
@@ -36,7 +38,7 @@ def find_table(
         notes += (f"Dropped {counted(dropped, 'empty row')}.",)
 
     if header_row == 0:
-        header, names = rows[0], [""] * grid.width
+        header, names, has_row_names = rows[0], [""] * grid.width, False
     else:
         if header_row is None:
             header = rows[_guess_header(grid, rows[:200])]
@@ -49,12 +51,15 @@ def find_table(
         rows, names = rows[rows > header], grid.cells([header])[0].tolist()
         if not len(rows):
             raise TableError("The file has a header but no rows of data.")
+        if has_row_names := _has_row_names(grid, header, rows):
+            names = ["", *names[:-1]]
         _refuse_second_header(grid, names, rows)
         if header_row is None:
             _refuse_doubtful_header(grid, header, rows)
 
     rows, footer = _without_footer(grid, header, rows)
-    _refuse_ragged_rows(grid, header, rows)
+    if not has_row_names:
+        _refuse_ragged_rows(grid, header, rows)
     _refuse_subtotals(grid, rows)
     columns, renamed = _name_columns(grid, names, rows)
     return Layout(rows, columns), notes + footer + renamed
@@ -125,6 +130,15 @@ def _is_series(names: list[str]) -> bool:
     steps = set(np.diff(numbers))
     are_years = len(names) > 1 and all(1900 <= number <= 2100 for number in numbers)
     return 0 not in steps and (are_years or (len(names) > 2 and len(steps) == 1))
+
+
+def _has_row_names(grid: Grid, header: int, rows: np.ndarray) -> bool:
+    """R's write.table names every column but the first, whose values all differ."""
+    # Between commas, a cell too many in every row may be half of a number.
+    if grid.separator == "," or (grid.fields[rows] != grid.fields[header] + 1).any():
+        return False
+    cells = grid.cells(rows[:1_000])
+    return len({*cells[:, 0]}) == len(cells) and any(cells[:, grid.fields[header]])
 
 
 def _refuse_second_header(grid: Grid, names: list[str], rows: np.ndarray) -> None:

@@ -12,7 +12,9 @@ from fitbook.own_data.reading.schema import Field, Typed
 
 AS_WRITTEN = "as written"
 TEXT = pd.StringDtype(na_value=np.nan)
-TRUE, FALSE = {"true", "1", "1.0", "yes"}, {"false", "0", "0.0", "no"}
+# As spreadsheets write them, in the languages whose months `dates` knows.
+TRUE = {"true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"}
+FALSE = {"false", "falsch", "faux", "falso", "onwaar"}
 REGIONS = {"eu", "europe", "emea", "mea", "apac", "apj", "asia", "latam"}
 
 
@@ -23,10 +25,15 @@ def read_words(column: Column, field: Field) -> Typed:
     else:
         gaps = gaps_in_text(column, field.levels)
     notes = column.gap_notes(gaps)
-    are_truths = all(text.lower() in ("true", "false") for text in column.values[~gaps])
+    some = {text.lower() for text in column.values[~gaps][:20]}
+    # On its own, "Vero" may be a name.
+    are_truths = some <= {"true", "false"} or bool(
+        some <= TRUE | FALSE and some & TRUE and some & FALSE
+    )
     if field.kind == "true/false" or (are_truths and not field.kind):
-        truths = column.among(TRUE, any_case=True)
-        strays = ~(truths | column.among(FALSE, any_case=True) | gaps)
+        truths = column.among({*TRUE, "1", "1.0", "yes"}, any_case=True)
+        falsehoods = column.among({*FALSE, "0", "0.0", "no"}, any_case=True)
+        strays = ~(truths | falsehoods | gaps)
         notes += column.drop(strays, "True and False", field.strays)
         truths, absent = truths[column.codes], (gaps | strays)[column.codes]
         answers = pd.arrays.BooleanArray(truths, absent) if absent.any() else truths

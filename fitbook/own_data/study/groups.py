@@ -9,6 +9,7 @@ from scipy import stats
 from fitbook.own_data.messages import counted
 from fitbook.own_data.reading import kind_of
 from fitbook.own_data.settings import SEPARATE_REPEATS
+from fitbook.own_data.study.bands import are_bands
 from fitbook.own_data.study.columns import is_numbering, is_whole, row_codes
 
 FEWEST_GROUPS = 8  # with fewer, there is no testing on new ones
@@ -56,11 +57,33 @@ def find_groups(table: pd.DataFrame, answers: np.ndarray) -> list[str]:
     """Name the columns whose equal values go with similar answers, strongest first."""
     ranks = stats.rankdata(answers)[:, None] if answers.shape[1] == 1 else answers
     shares = {name: _shared_variance(values, ranks) for name, values in table.items()}
+    if not any(shares.values()):
+        # Subjects that the file lists one by one may differ less than each one grows.
+        blocks = [name for name in table if _is_in_blocks(table[name])]
+        varying = table.drop(columns=blocks).select_dtypes("number")
+        rest = without_trends(ranks, varying) if blocks else ranks
+        shares |= {name: _shared_variance(table[name], rest) for name in blocks}
     # Of columns that mark the same rows, a label is a better name than a measurement.
     for name, values in table.items():
         shares[name] *= 1.25 if kind_of(values) == "text" or is_numbering(values) else 1
     found = sorted(filter(shares.get, shares), key=lambda name: -shares[name])
+    if answers.shape[1] == 1:  # a grade that was cut from the target is a leak
+        y = pd.Series(answers[:, 0], table.index)
+        found = [name for name in found if not are_bands(table[name], y)]
     return sorted(found, key=lambda name: table[name].nunique() < FEWEST_GROUPS)
+
+
+def _is_in_blocks(values: pd.Series) -> bool:
+    """Does each value have several rows, which all stand together?"""
+    runs = values.ne(values.shift()).sum()
+    return bool(runs <= len(values) / 2 and runs == values.nunique())
+
+
+def without_trends(answers: np.ndarray, table: pd.DataFrame) -> np.ndarray:
+    """What is left of the answers after a smooth curve in each of a few columns."""
+    places = table.iloc[:, : len(table) // 15].rank(pct=True).fillna(0.5).to_numpy()
+    curves = np.column_stack([np.ones(len(table)), places, places**2, places**3])
+    return answers - curves @ np.linalg.lstsq(curves, answers)[0]
 
 
 def _shared_variance(values: pd.Series, answers: np.ndarray) -> float:
@@ -76,10 +99,14 @@ def _shared_variance(values: pd.Series, answers: np.ndarray) -> float:
         return 0
     share = repeated.mean() * levels.between / answers.var(axis=0).sum()
     is_label = kind_of(values) == "text" or levels.are_unordered()
-    # The fewer the levels, the likelier that they are an ordinary category.
-    enough = (
-        0.03 if len(distinct) >= 20 else 0.2 if len(distinct) >= FEWEST_GROUPS else 0.5
+    # The fewer the levels, the likelier that they are an ordinary category. And equal
+    # measurements, unlike equal codes, have many causes other than a common subject.
+    is_code = kind_of(values) == "text" or (
+        is_whole(values)
+        and (np.ptp(distinct) < 3 * len(distinct) or values.median() > 1000)
     )
+    enough = 0.03 if len(distinct) >= 20 and is_code else 0.2
+    enough = enough if len(distinct) >= FEWEST_GROUPS else 0.5
     # A few big groups of one class each are that class's subdivisions: see `leaks`.
     is_subclass = (
         answers.shape[1] > 1

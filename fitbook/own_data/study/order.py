@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from fitbook.own_data.messages import TableError, listed
+from fitbook.own_data.messages import TableError, folded, listed
 from fitbook.own_data.reading import kind_of
+from fitbook.own_data.reading.dates import ENGLISH
 from fitbook.own_data.settings import VOUCH
 from fitbook.own_data.study.columns import counts_rows, holds_years
-from fitbook.own_data.study.groups import find_series
+from fitbook.own_data.study.groups import find_series, without_trends
 
 NOT_WHEN = r"birth|(?<![a-z])dob(?![a-z])|born|built"
 
@@ -30,8 +31,52 @@ def find_time(table: pd.DataFrame, y: pd.Series) -> tuple[str | None, list[str]]
     ]
 
 
+def with_whole_date(table: pd.DataFrame, name: str) -> pd.Series:
+    """Join a column of years to the quarter, month and day that are named like it."""
+    years = table[name]
+    if "year" not in name.lower() or kind_of(years) != "number" or years.min() < 1800:
+        return years
+    names = {folded(other): other for other in table}
+    numbers = pd.DataFrame(index=table.index)
+    for part in ["year", "quarter", "month", "day"]:
+        if like := names.get(folded(name).replace("year", part)):
+            numbers[part] = _as_number(table[like])
+    if "month" not in numbers:
+        if "quarter" not in numbers:
+            return years
+        numbers["month"] = 3 * numbers["quarter"] - 2
+    for day in [numbers.get("day", 1), 1]:  # "day" may name a weekday
+        whole = numbers[["year", "month"]].assign(day=day)
+        dates = pd.to_datetime(whole, errors="coerce").dt.as_unit("us")
+        if dates.count() > 0.99 * years.count():
+            return dates.rename(f"{name} (as a date)")
+    return years
+
+
+def without_parts(table: pd.DataFrame, dates: pd.Series) -> pd.DataFrame:
+    """Drop the columns that repeat a part of the date, if only in another time zone."""
+    rows = slice(None, None, 1 + len(table) // 1_000)
+    some = dates.iloc[rows].dt
+    parts = pd.concat([some.year, some.quarter, some.month, some.day], axis=1)
+    agreement = {
+        name: parts.eq(_as_number(values), axis=0).mean().max()
+        for name, values in table.iloc[rows].items()
+    }
+    return table[[name for name in table if agreement[name] < 0.6]]
+
+
+def _as_number(part: pd.Series) -> pd.Series:
+    """3, "March" and "Q3" are all 3."""
+    if kind_of(part) == "number":
+        return part.astype(float)
+    part = part.astype("str")
+    english = part.str.lower().str.rstrip(".").map(ENGLISH)
+    months = pd.to_datetime(english, format="%b").dt.month
+    return months.fillna(pd.to_numeric(part.str.lstrip("Qq"), errors="coerce"))
+
+
 def _tells_time(table: pd.DataFrame, name: str, y: pd.Series) -> bool:
-    values = table[name]
+    values = with_whole_date(table, name)
     # No value shows whether a date is a birthday, or a large number counts seconds.
     is_named = kind_of(values) == "number" and re.search("(?i)(date|time|stamp)$", name)
     is_date = kind_of(values) == "date" or (is_named and values.min() > 1e8)
@@ -59,26 +104,29 @@ def check_time(times: pd.Series) -> None:
         )
 
 
+def _is_sorted(values: np.ndarray | pd.Series, batches: int = 5) -> bool:
+    """Do they only rise, or only fall, apart from the start of each new batch?"""
+    steps = np.diff(values)
+    restarts = min((steps > 0).sum(), (steps < 0).sum())
+    return bool(restarts < max(batches, (steps != 0).sum() / 10))
+
+
 def order_as_time(
     X: pd.DataFrame, y: pd.Series, groups: np.ndarray | None
 ) -> tuple[pd.Series | None, list[str]]:
     """In a series without dates, a shuffled test row is given away by its neighbors."""
     ranks = (y == y.mode()[0] if kind_of(y) == "text" else y).rank().to_numpy()
     place = np.arange(len(y))
-    # A file sorted by its target, even in a few batches, has runs that harm nothing.
-    steps = np.diff(ranks)
-    if min((steps > 0).sum(), (steps < 0).sum()) < max(5, (steps != 0).sum() / 10):
+    if _is_sorted(ranks):  # then its runs harm nothing
         return None, []
     if groups is not None:
         ranks = ranks - pd.Series(ranks).groupby(groups).transform("mean").to_numpy()
         if np.mean(groups[1:] == groups[:-1]) > 0.5:  # each group's series in turn
             place = pd.Series(place).groupby(groups).cumcount().to_numpy()
-    # Nor does a file sorted by a feature, if the runs only follow that feature.
-    for _, values in X.select_dtypes("number").items():
-        in_order = values.is_monotonic_increasing or values.is_monotonic_decreasing
-        if in_order and values.nunique() > 3 and not counts_rows(values):
-            curve = np.vander(values.rank(pct=True), 4)
-            ranks = ranks - curve @ np.linalg.lstsq(curve, ranks)[0]
+    # Nor do those of a file sorted by features, if they only follow those features.
+    codes = X.apply(lambda values: pd.factorize(values, sort=True)[0])
+    keys = [n for n in X if _is_sorted(codes[n], 2) and not counts_rows(X[n])]
+    ranks = without_trends(ranks, codes[keys])
     if np.mean(np.diff(ranks) ** 2) >= ranks.var():  # neighbors correlate under 0.5
         return None, []
     return pd.Series(place, y.index), [

@@ -24,7 +24,13 @@ from fitbook.own_data.study.groups import (
     find_series,
     find_twins,
 )
-from fitbook.own_data.study.order import check_time, find_time, order_as_time
+from fitbook.own_data.study.order import (
+    check_time,
+    find_time,
+    order_as_time,
+    with_whole_date,
+    without_parts,
+)
 from fitbook.own_data.study.target import Target, usable_target
 
 MIN_ROWS = 30
@@ -74,6 +80,9 @@ def plan_study(
         )
         asked, said = replace(asked, time=found), said + notes
     features, unusable = _features(table, asked)
+    if asked.time:
+        dates = with_whole_date(table, asked.time)
+        table[dates.name], asked = dates, replace(asked, time=str(dates.name))
     worries = questions.missing_codes(table[[*features, asked.target]])
     table, y, notes = _usable_rows(table, asked, task)
     said = notes + said + unusable
@@ -86,6 +95,9 @@ def plan_study(
     said += notes
     base = Case(table[features], Target(y), table.get(asked.time), twins, seed)
     others = table.drop(columns=[asked.target, *filter(None, [asked.time])])
+    if base.time is not None and kind_of(base.time) == "date":
+        # A month is a season, and no group that could be new.
+        others = without_parts(others, base.time)
     marks = [asked.group] if asked.group else _measured_groups(base, others)
     labels = table[marks[0]] if marks else None
     if base.time is None and asked.target not in asked.kept:
@@ -211,6 +223,9 @@ def _cases(
         keys = tuple(dict.fromkeys([(name,), *base.keys]))
         known = replace(base, group=name, known=True, keys=keys)
         new = replace(base, group=name, together=groups, twins=base.together, keys=())
+        # Where each group has a clock of its own, a new one is tested from its start.
+        if base.time is not None and base.time.name is None and not base.time.is_unique:
+            new = replace(new, time=None)
         is_label = columns.is_numbering(labels) or (
             kind_of(labels) == "text" and not columns.has_words(labels)
         )
