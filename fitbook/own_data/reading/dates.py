@@ -36,8 +36,10 @@ ENGLISH = {
 }
 MONTH = rf"(?:{'|'.join(sorted({name[:3] for name in ENGLISH}))})[^\W\d]{{0,7}}\.?"
 DAY = r"99?(?:st|nd|rd|th|\.|\sde)?"
-WEEKDAY = r"(?:[^\W\d]{2,10}(?:\.|-feira)?,"
+WEEKDAY = (
+    r"(?:[^\W\d]{2,10}(?:\.|-feira)?,"
     r"|[a-z]{3,7}d(?:[iì]|ag)|dimanche|sabato|domenica)\s"
+)
 # Given the chance, pandas would also make dates of "May", "3-4" and "10:30".
 DATE = re.compile(
     rf"""(?P<day> (?P<unordered> 99?[-/.]99?[-/.]9999 | 99?[-/]99?[-/]99 | 99\.99\.99)
