@@ -241,6 +241,16 @@ def test_a_model_that_needs_all_her_groups_is_left_to_the_margin():
     assert lab.judge(search, X, lab.judge(LINE, X, 1).score - 0.1).passes
 
 
+def test_the_margin_allows_for_her_groups_when_the_unseen_ones_are_alike():
+    table = make_table().assign(street=np.arange(600) % 15)
+    hard = make_lab(table, groups="street").rows().street.unique()[:4]
+    table["price"] += 4 * table.street.isin(hard)
+    lab = make_lab(table, groups="street", validated_on=1)
+    honest = cross_validated(lab.rows(), LeaveOneGroupOut(), lab.rows().street)
+    result = lab.judge(by_street, STREETS, honest)
+    assert result.gap > 1 and result.passes
+
+
 def test_the_margin_counts_groups_and_not_rows():
     table = make_table(copies=6)
     grouped = make_lab(table, groups=table.house).judge(LINE, X, HONEST)

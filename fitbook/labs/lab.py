@@ -140,13 +140,14 @@ class Lab(Checker):
         score = self._score(predicted)
         beats_baseline = self._sign * (score - self._baseline) > 0
         is_hopeful = self._sign * (expected - score) > 0
-        flattery = self._flattery(model, columns) if is_hopeful else None
+        whole = self._cross_validated(model, columns, split=False)
+        flattery = self._flattery(model, columns, whole) if is_hopeful else None
         result = Result(
             score,
             self._baseline,
             self._needed,
             expected,
-            self._margin(model, columns, predicted, score),
+            self._margin(model, columns, predicted, score, whole),
             is_good=beats_baseline and self._sign * (score - self._needed) >= 0,
             late=tuple(column for column in columns if column in self._late),
             flattery=flattery if flattery and flattery.explains(expected) else None,
@@ -184,7 +185,12 @@ class Lab(Checker):
         return score
 
     def _margin(
-        self, model: Any, columns: list[str], predicted: np.ndarray, score: float
+        self,
+        model: Any,
+        columns: list[str],
+        predicted: np.ndarray,
+        score: float,
+        whole: np.ndarray | None,
     ) -> float:
         """How far chance may part two honest scores, hers and ours."""
         from scipy import stats
@@ -194,8 +200,11 @@ class Lab(Checker):
         # A few extreme rows may all be hers. A forecast, though, cannot look back.
         if not self._is_dated:
             with suppress(BadHandIn), warnings.catch_warnings(action="ignore"):
-                refitted = self._refitter.predictions(model, columns, self._hers)
-                noise = max(noise, self._noise(self._hers, refitted))
+                # Groups that a model was fitted to hide how much new ones differ.
+                own = whole
+                if own is None:
+                    own = self._refitter.predictions(model, columns, self._hers)
+                noise = max(noise, self._noise(self._hers, own))
                 freedom += len(self._hers.clusters) - 1
         # Rows with no mistake show no noise, so allow for two that go wrong.
         noise += (2 * (score - self._baseline)) ** 2 / len(predicted)
@@ -216,27 +225,38 @@ class Lab(Checker):
                 scores.append(self._metric(side.actual.iloc[at], predicted[at]))
         return float(np.nanvar(scores) * count / (count - 1) * len(predicted))
 
-    def _flattery(self, model: Any, columns: list[str]) -> Flattery | None:
-        """What splitting the groups does for her model, if it clearly helps.
-
-        A few unseen groups leave a wide margin. Her own rows can tell more.
-        """
+    def _cross_validated(
+        self, model: Any, columns: list[str], split: bool
+    ) -> np.ndarray | None:
+        """Predictions for her rows, if they have groups, with those whole or split."""
         if self._refitter.groups is None or len(self._hers.clusters) < 2:
             return None
         rng = np.random.default_rng(self._seed)
         _, groups = np.unique(self._refitter.groups, return_inverse=True)
-        by_group = rng.permutation(groups.max() + 1)[groups] % FOLDS
+        folds = rng.permutation(groups.max() + 1)[groups] % FOLDS
         # A model that needs all her rows is left to the margin.
         with suppress(ValueError), warnings.catch_warnings(action="ignore"):
-            predicted = [
-                self._refitter.out_of_fold(model, columns, folds)
-                for folds in (by_group, rng.permutation(by_group))
-            ]
+            folds = rng.permutation(folds) if split else folds
+            return self._refitter.out_of_fold(model, columns, folds)
+        return None
+
+    def _flattery(
+        self, model: Any, columns: list[str], by_group: np.ndarray | None
+    ) -> Flattery | None:
+        """What splitting the groups does for her model, if it clearly helps.
+
+        A few unseen groups leave a wide margin. Her own rows can tell more.
+        """
+        if by_group is None:
+            return None
+        if (shuffled := self._cross_validated(model, columns, split=True)) is None:
+            return None
+        with suppress(ValueError), warnings.catch_warnings(action="ignore"):
             whole, split = (
                 float(self._metric(self._hers.actual.copy(), each.copy()))
-                for each in predicted
+                for each in (by_group, shuffled)
             )
-            noise = self._noise(self._hers, predicted[0])
+            noise = self._noise(self._hers, by_group)
             error = np.sqrt(noise / (self._validated_on * len(self._rows)))
             if self._sign * (split - whole) > CLEARLY * error:
                 return Flattery(whole, split)
