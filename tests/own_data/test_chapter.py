@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 import fitbook as fb
 from fitbook import own_data as own
 from fitbook.__main__ import main
+from fitbook.own_data.saving.predicting import as_csv
 from fitbook.workbook.book import code_cells, tags
 from tests.own_data.tables import BETTER, branches, judged, noise, signal
 from tools.notebooks import ROOT, chapter_paths, read
@@ -186,6 +187,21 @@ def test_a_model_with_strange_types_needs_trust(tmp_path):
         own.load_model(tmp_path)
 
 
+def test_a_model_that_the_reader_enters_is_saved_and_used(
+    tmp_path, monkeypatch, capsys
+):
+    [cell] = [c for c in code_cells(CHAPTER) if "run.models = {" in c.source]
+    hers = """
+from sklearn.neighbors import KNeighborsRegressor
+run.models = {"neighbors": KNeighborsRegressor()}"""
+    monkeypatch.setitem(cell, "source", cell.source + hers)
+    names = run_on(signal(), tmp_path)
+    assert "sklearn.neighbors._kd_tree.KDTree" in names["your_types"]
+    option = f"trusted={names['your_types']}"
+    main(["predict", str(names["run"].folder), names["PATH"], "--option", option])
+    assert "prediction" in capsys.readouterr().out
+
+
 def test_drift_is_noted_and_its_absence_is_not(regression):
     folder, X = regression["run"].folder, regression["run"].study.X
     assert len(fb.predict(folder, X).attrs["notes"]) == 1
@@ -267,3 +283,28 @@ def test_a_folder_of_format_1_predicts_the_same(name, tmp_path):
         exec(code, names)
     predicted = names["model"].predict(names["rows"])
     assert list(predicted) == pytest.approx(expected.prediction.tolist())
+
+
+@pytest.mark.parametrize(("delimiter", "decimal"), [",.", ";,"])
+def test_scored_rows_are_written_as_pandas_would(delimiter, decimal):
+    table = pd.DataFrame(
+        {
+            "amount": [1.5, None, 1e-7, 1 / 3, 1.5],
+            "count": [1, 2, 3, 2, 1],
+            "day": pd.to_datetime(["2024-01-31", None, *["2024-02-01"] * 3]),
+            "moment": pd.date_range("2024", periods=5, freq="7h"),
+            "member": pd.array([True, None, False, True, True]),
+            "a; b, c": ['say "hi"', None, "x,y;z", "two\nlines", "1.5"],
+        }
+    )
+    table.attrs["delimiter"] = delimiter
+    assert as_csv(table) == table.to_csv(
+        index=False, sep=delimiter, decimal=decimal, lineterminator="\n"
+    )
+
+
+def test_a_year_and_a_month_serve_from_the_file_to_its_predictions(tmp_path):
+    months = pd.date_range("2010", periods=120, freq="MS")
+    table = signal(120).assign(year=months.year, month=months.month)
+    names = run_on(table, tmp_path, NEW_ROWS=str(tmp_path / "table.csv"))
+    assert names["headline"].endswith("on later rows.") and len(names["scored"]) == 120

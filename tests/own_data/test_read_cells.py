@@ -49,6 +49,12 @@ def test_codes_stay_as_written(lead, usual, cells):
     assert values(read(csv_of(cells))) == cells
 
 
+def test_numbered_labels_are_plain_text():
+    cells = ["1. Single", "2. Married", "3. Not known"]
+    table = read(csv_of(cells))
+    assert values(table) == cells and not notes(table)
+
+
 def test_na_is_a_gap_among_other_words():
     assert values(read(csv_of(["YES", "NA", "MAYBE"]))) == ["YES", None, "MAYBE"]
 

@@ -209,6 +209,12 @@ def test_some_of_the_parts_raise_a_question():
     assert not run.leaks.found and "may be a part of the target" in run.leaks.worries[0]
 
 
+def test_a_small_unrelated_column_is_no_part():
+    table = AMOUNTS.assign(y=AMOUNTS.a + AMOUNTS.b + AMOUNTS.y / 2, d=4 + AMOUNTS.d)
+    [worry] = own.find_leaks(own.plan_study(table, "y")).worries
+    assert "'a'" in worry and "'d'" not in worry
+
+
 def slow_series():
     y = noise(600).y.cumsum() + np.arange(600)
     return pd.DataFrame(
@@ -233,6 +239,7 @@ def test_a_feature_that_holds_the_last_value_is_the_rule_to_beat():
         np.exp(noise(600).eval("y = 1.3 * a + y / 5")),
         noise(600).eval("y = a + b + y / 3 > 0"),
         slow_series(),
+        noise(200).eval("y = 12 * a + y"),
         noise(600).eval("big = a > 0").eval("y = y + 9 * big"),
         noise(9000).eval("y = y + a / 3 > -2.2").round(),
         fb.load_penguins().rename(columns={"species": "y"}),
@@ -274,3 +281,47 @@ def test_errors_that_grow_are_not_taken_for_one_long_error():
     lasting = noise(20).a.to_numpy()[case.series(case.test)]
     misses = 2.0**week * (lasting + noise(len(week), 1).a.to_numpy())
     assert _independent_periods(case, misses[:, None]) >= 3
+
+
+def panel(seed, slope):
+    """Each of 60 states keeps a level of its own, which the feature partly explains."""
+    state, year = np.repeat(range(60), 20), np.tile(range(2001, 2021), 60)
+    levels, jitter = noise(60, seed).iloc[state].reset_index(), noise(1200, seed) / 20
+    return pd.DataFrame(
+        {
+            "state": state.astype(str),
+            "year": year,
+            "a": levels.a + jitter.a,
+            "y": slope * levels.a + levels.y + jitter.y,
+        }
+    )
+
+
+def test_a_new_groups_lasting_offset_is_not_one_long_period():
+    assert judged(panel(0, 3), group="state").headline.startswith(BETTER)
+    idle = [judged(panel(seed, 0), group="state") for seed in range(8)]
+    assert not any(run.trial.passed for run in idle)
+
+
+def test_a_column_that_is_computed_from_a_leak_goes_with_it():
+    table = np.exp(noise(900) / 2).rename(columns={"a": "income", "b": "spent"})
+    table["y"] = table.y > 0.7
+    table["spent"] *= 50 * (table.y & (table.index % 40 > 0))
+    table["share"] = (table.spent + 0.01) / table.income
+    assert own.find_leaks(own.plan_study(table, "y")).found == ["spent", "share"]
+
+
+def test_an_honest_strong_feature_does_not_go_with_a_leak():
+    table = noise(600).eval("y = a + y / 4").eval("leak = 2 * y")
+    assert own.find_leaks(own.plan_study(table, "y")).found == ["leak"]
+
+
+def test_a_strong_feature_is_followed_into_a_larger_group():
+    table = branches(12)
+    table["y"] *= np.where(table.branch == 104, 12, 1)
+    table["takings"] = table.y * np.exp(noise(len(table), 2).a / 9)
+    leaks = own.find_leaks(own.plan_study(table, "y", group="branch", keep="week"))
+    assert (
+        not leaks.found
+        and "'takings' predicts the target very well" in leaks.worries[0]
+    )

@@ -1,5 +1,6 @@
 """Look among the training rows for columns that give the answer away."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import chain
 
@@ -49,12 +50,13 @@ def find_leaks(study: Study) -> Leaks:
     X = case.X[open_to_doubt + time]
     while more := set(_formula(case, rows, X.drop(columns=found), surprise)) - {*time}:
         found += more
+    strong = [name for name in open_to_doubt if alone[name] > SUSPICIOUS]
+    found += _derived(X.iloc[rows], [n for n in found if n not in study.kept], strong)
     found = [name for name in case.X if name in found and name not in study.kept]
     left_out = found if all(set(c.X) - set(found) for c in study.cases) else []
 
     unsettled = [name for name in open_to_doubt if name not in [*found, *study.kept]]
     worries = []
-    strong = [name for name in unsettled if alone[name] > SUSPICIOUS]
     hints = {
         "predicts the target very well alone": strong,
         "departs from its usual value only when the outcome does": partly,
@@ -75,24 +77,41 @@ def find_leaks(study: Study) -> Leaks:
 def _skill_alone(
     case: Case, name: str, splits: list[tuple[np.ndarray, np.ndarray]]
 ) -> float:
+    """The skill of a level's average, or else of a small tree or a line."""
     column, target = case.X[[name]], case.target
-    is_text, ours, guessing = kind_of(column[name]) == "text", 0.0, 0.0
-    if not is_text:
+    kind, guessing = kind_of(column[name]), 0.0
+    errors: defaultdict[str, float] = defaultdict(float)
+    if kind != "text":
         ranks = column.rank().astype(float).fillna(-len(column)).to_numpy()
     for fit, held in splits:
-        answers = target.answers[fit]
-        if is_text:
+        answers, estimates = target.answers[fit], {}
+        if kind == "text":
             rule = SimpleRule((name,), shrink=True).fit(column.iloc[fit], answers)
-            estimates = rule.estimate(column.iloc[held])
+            estimates["average"] = rule.estimate(column.iloc[held])
         else:
             leaves = max(answers.shape[1] + 1, min(16, len(fit) // 25))
             tree = DecisionTreeRegressor(max_leaf_nodes=leaves, random_state=case.seed)
             unit = answers.std() or 1
             tree.fit(ranks[fit], answers / unit)
-            estimates = unit * tree.predict(ranks[held]).reshape(len(held), -1)
-        ours += target.errors(held, estimates).sum()
+            estimates["tree"] = unit * tree.predict(ranks[held]).reshape(len(held), -1)
+        if kind == "number" and not target.classes:
+            # A tree cannot follow a column into the range of a new, larger group.
+            estimates["line"] = _line(column.iloc[fit], answers, column.iloc[held])
+        for method, found in estimates.items():
+            errors[method] += target.errors(held, found).sum()
         guessing += target.errors(held, answers.mean(axis=0)).sum()
-    return 1 - ours / guessing if guessing else 0
+    skills = {m: 1 - error / guessing if guessing else 0 for m, error in errors.items()}
+    if "line" in skills:  # it only raises a question: `formulas` judges exact lines
+        skills["line"] = min(skills["line"], GIVEAWAY)
+    return max(skills.values(), default=0)
+
+
+def _line(seen: pd.DataFrame, answers: np.ndarray, new: pd.DataFrame) -> np.ndarray:
+    """Least squares on one column. A gap counts as the column's mean."""
+    x, later = (
+        (v - seen.mean()).astype(float).fillna(0).to_numpy() for v in (seen, new)
+    )
+    return answers.mean() + later @ np.linalg.lstsq(x, answers - answers.mean())[0]
 
 
 def _surprise(case: Case) -> float:
@@ -149,6 +168,21 @@ def _formula(
     return formulas.arithmetic(numbers, y, np.sqrt(surprise))
 
 
+def _derived(X: pd.DataFrame, leaks: list[str], suspects: list[str]) -> list[str]:
+    """The suspects that are computed from a leak, such as its share of an income."""
+    numbers = X.select_dtypes("number").astype(float).iloc[:, :100]
+    if not (leaks := [name for name in leaks if name in numbers]):
+        return []
+    numbers = numbers[numbers[leaks].ne(0).any(axis=1)]  # a 0 hides any factor
+    found = []
+    for name in [n for n in suspects if n in numbers and n not in leaks]:
+        others = numbers.dropna(subset=name)
+        values = others.pop(name)
+        if len(values) >= 20 and {*leaks} & {*formulas.arithmetic(others, values, 1)}:
+            found.append(name)
+    return found
+
+
 def _parts(case: Case, X: pd.DataFrame) -> list[str]:
     """Amounts that never add up to more than the target, and make up most of it."""
     if case.target.classes:
@@ -158,7 +192,9 @@ def _parts(case: Case, X: pd.DataFrame) -> list[str]:
     total, names = 0 * y, list[str]()
     for name, values in numbers.items():
         fits = (total + values <= 1.01 * y + 0.1 * y.median()).mean() > 0.999
-        if fits and values.min() >= 0 and values.sum() > 0.05 * y.sum():
+        is_amount = values.min() >= 0 and values.sum() > 0.05 * y.sum()
+        # Any small enough column fits under the target, but a part rises with it.
+        if fits and is_amount and values.nunique() > 1 and values.corr(y) > 0.2:
             total, names = total + values, [*names, name]
     is_most = len(names) > 1 and total.sum() > 0.4 * y.sum() and total.corr(y) > 0.8
     return names if is_most else []

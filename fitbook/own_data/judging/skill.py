@@ -79,6 +79,9 @@ def skill_interval(
 def _independent_periods(case: Case, misses: np.ndarray) -> int:
     """Errors that linger from one row of a series to the next tell us less."""
     series = case.series(case.test)
+    if case.new_groups:  # a group's own offset is counted with the groups
+        offsets = pd.DataFrame(misses).groupby(series).transform("mean").to_numpy()
+        misses = misses - (offsets - misses.mean(axis=0))
     before = pd.DataFrame(misses).groupby(series).shift().dropna()
     after = misses[before.index]
     # A correlation, since a slope would pass 1 wherever the errors grow.

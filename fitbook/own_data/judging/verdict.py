@@ -23,11 +23,10 @@ def verdict(trials: list[Trial], leaks: Leaks) -> list[str]:
     said = [f"Verdict: {joint.join(outcomes)}."]
     if leaks.found:
         rest = "With" if not leaks.left_out else "Without"
+        gives, it = ("gives", "it") if len(leaks.found) == 1 else ("give", "them")
         said = [
-            f"Verdict: too good to trust with {listed(leaks.found, 30)}, from which "
-            f"the target follows almost exactly. {rest} "
-            f"{'it' if len(leaks.found) == 1 else 'them'}, the model is "
-            f"{joint.join(outcomes)}.",
+            f"Verdict: too good to trust with {listed(leaks.found, 30)}, which {gives} "
+            f"the answer away. {rest} {it}, the model is {joint.join(outcomes)}.",
             "A column like that is usually filled in with the target, or after it. "
             + "The scores below and the saved model do without. " * bool(leaks.left_out)
             + f"If you will really know one in time, {VOUCH}.",
@@ -74,4 +73,6 @@ def _evidence(trial: Trial, name_rows: bool) -> str:
 
 
 def _end(low: float) -> str:
-    return f"{low:.1g}" if abs(low) < 0.01 else f"{max(low, -99):.2f}"
+    if low < -99:
+        return "under -99"
+    return f"{low:.1g}" if abs(low) < 0.01 else f"{low:.2f}"

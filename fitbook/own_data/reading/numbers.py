@@ -63,6 +63,8 @@ def spelling_of(shape: str) -> Spelling:
     if len(signs) > 1 or (signs == "(") != bool(parts["close"]):
         return Spelling()
     digits = parts["digits"]
+    if parts["word"] and digits.endswith("."):  # a numbered label: "2. Married"
+        return Spelling()
     marks = "".join(mark for mark, rule in WITH_MARK.items() if rule.fullmatch(digits))
     unit = "".join(parts[name] or "" for name in ["before", "after", "word"])
     sign = 1 if signs in ("", "+") else -1

@@ -64,13 +64,15 @@ def results_folder(source: str | Path, parent: str | Path | None) -> Path:
     return folder
 
 
-def save_model(model: SavedModel, folder: Path) -> None:
+def save_model(model: SavedModel, folder: Path) -> list[str]:
+    """Return what `load_model` will need as `trusted`, for a model of your own."""
     import skops.io  # slow to import, and `read_table` does not need it
 
     with (folder / MODEL).open("xb") as file:
         skops.io.dump(model, file, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
     with (folder / "requirements.txt").open("x") as pins:
         pins.writelines(f"{name}=={version(name)}\n" for name in LIBRARIES)
+    return sorted(set(skops.io.get_untrusted_types(file=folder / MODEL)) - TRUSTED)
 
 
 def load_model(

@@ -1,8 +1,11 @@
 """Score new rows with a saved model, and write them out for a spreadsheet."""
 
+import csv
+import io
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fitbook.own_data.messages import TableError
@@ -44,14 +47,25 @@ def predict(
 
 def as_csv(scored: pd.DataFrame) -> str:
     """Write as the rows' own file was written, so that no cell runs as a formula."""
-    table = scored.copy(deep=False)
-    for name, values in scored.items():
-        if kind_of(values) == "text":
-            table[name] = values.map(_as_inert_text, na_action="ignore")
     separator, decimal = ";," if scored.attrs.get("delimiter") == ";" else ",."
-    return table.rename(columns=_as_inert_text).to_csv(
-        index=False, sep=separator, decimal=decimal, lineterminator="\n"
-    )
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerow(map(_as_inert_text, scored.columns))
+    writer.writerows(zip(*(_cells(values, decimal) for _, values in scored.items())))
+    return text.getvalue()
+
+
+def _cells(values: pd.Series, decimal: str) -> np.ndarray:
+    """Format each distinct value once, where `to_csv` would do so in every row."""
+    is_text = kind_of(values) == "text"
+    codes, distinct = pd.factorize(values.astype("str") if is_text else values)
+    if is_text:
+        texts = [_as_inert_text(text) for text in distinct.tolist()]
+    elif values.dtype.kind == "f":
+        texts = [repr(number).replace(".", decimal) for number in distinct.tolist()]
+    else:
+        texts = distinct.astype(str).tolist()
+    return np.array([*texts, ""], object)[codes]  # a gap's code is -1
 
 
 def write_predictions(path: str | Path, scored: pd.DataFrame) -> Path:
