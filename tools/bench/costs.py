@@ -10,12 +10,16 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from tools.notebooks.running import run
 
-# Asked of the kernel itself, so the program that drives it is not counted.
+# Asked of the kernel itself, so the program that drives it is not counted. On Linux,
+# getrusage's peak starts from that program's.
 REPORT = """
-import json, os, resource, sys
-_peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-_megabytes = _peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-print(json.dumps([sum(os.times()[:4]), _megabytes]))
+import json, os, pathlib, resource, sys
+if sys.platform == "linux":
+    _status = pathlib.Path("/proc/self/status").read_text()
+    _peak = 1024 * int(_status.split("VmHWM:")[1].split()[0])
+else:
+    _peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(json.dumps([sum(os.times()[:4]), _peak / 1e6]))
 """
 
 
