@@ -136,6 +136,21 @@ def test_an_honest_reader_passes_under_nearly_every_seed(split):
     assert passed >= 24
 
 
+@pytest.mark.parametrize("split", [{}, {"groups": "house"}, {"time": "day"}])
+def test_a_model_may_gain_from_the_rows_that_she_tested_it_on(split):
+    lab = make_lab(**split)
+    everything = len(lab.rows())
+
+    def hungry(rows, new_rows):
+        truth = 3 * new_rows["size"] + new_rows["age"]
+        return truth + 2 * (len(rows) < everything)
+
+    assert lab.judge(hungry, X, 2).passes
+    assert not lab.judge(hungry, X, 3).is_close
+    assert not lab.judge(hungry, X, 0.2).is_close
+    assert not lab.judge(LINE, X, 2).is_close
+
+
 def test_the_margin_allows_for_an_extreme_row_of_hers(lab):
     table = make_table()
     table.loc[lab.rows().house[0], "price"] += 100

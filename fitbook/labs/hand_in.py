@@ -67,6 +67,14 @@ class Refitter:
             ) from error
         return self._as_array(predicted, len(side.actual))
 
+    def only(self, kept: np.ndarray) -> "Refitter":
+        """The same, with some of her rows: a mask, or their positions."""
+        return replace(
+            self,
+            rows=self.rows.iloc[kept].reset_index(drop=True),
+            groups=None if self.groups is None else self.groups[kept],
+        )
+
     def out_of_fold(
         self, model: Any, columns: Iterable[str], folds: np.ndarray
     ) -> np.ndarray:
@@ -75,13 +83,8 @@ class Refitter:
         for fold in np.unique(folds):
             is_held = folds == fold
             held = self.rows[is_held].reset_index(drop=True)
-            rest = replace(
-                self,
-                rows=self.rows[~is_held].reset_index(drop=True),
-                groups=None if self.groups is None else self.groups[~is_held],
-            )
             side = Side(held, held[self.target], [])
-            parts.append(rest.predictions(model, columns, side))
+            parts.append(self.only(~is_held).predictions(model, columns, side))
         return np.concatenate(parts)[np.argsort(np.argsort(folds, kind="stable"))]
 
     def _refitted(self, model: Any, method: str, new_rows: pd.DataFrame) -> Any:

@@ -17,6 +17,7 @@ CONFIDENCE = 0.997  # three standard errors, when the rows are many
 RESAMPLES = 300
 BLOCKS = 12  # stretches of time, each resampled whole
 FOLDS = 5
+SET_ASIDE = 0.25  # of her rows, which she may have kept from the model to test it
 CLEARLY = 2  # standard errors of an honest estimate
 FREE_HAND_INS = 3
 WORN_OUT = (
@@ -104,6 +105,7 @@ class Lab(Checker):
         rng = np.random.default_rng(seed)
         hers, held = hold_out(units, unseen, self._is_dated, rng)
         self._rows = table.iloc[hers].reset_index(drop=True)
+        self._her_units = pd.factorize(units[hers], sort=True)[0]
         her_groups = None if groups is None else units[hers]
         self._refitter = Refitter(self._rows, target, predicts, her_groups)
         self._wording = Wording(
@@ -142,12 +144,15 @@ class Lab(Checker):
         is_hopeful = self._sign * (expected - score) > 0
         whole = self._cross_validated(model, columns, split=False)
         flattery = self._flattery(model, columns, whole) if is_hopeful else None
+        margin = self._margin(model, columns, predicted, score, whole)
+        if self._sign * (score - expected) > margin:
+            margin += self._gain_from_refitting(model, columns, score)
         result = Result(
             score,
             self._baseline,
             self._needed,
             expected,
-            self._margin(model, columns, predicted, score, whole),
+            margin,
             is_good=beats_baseline and self._sign * (score - self._needed) >= 0,
             late=tuple(column for column in columns if column in self._late),
             flattery=flattery if flattery and flattery.explains(expected) else None,
@@ -212,6 +217,17 @@ class Lab(Checker):
         hers = noise / (self._validated_on * len(self._rows))
         reach = stats.t.ppf((1 + CONFIDENCE) / 2, freedom)
         return float(reach * np.sqrt(ours + hers) + self._drift * abs(score))
+
+    def _gain_from_refitting(
+        self, model: Any, columns: list[str], score: float
+    ) -> float:
+        """We fit on all her rows, so her honest estimate may be too modest by this."""
+        rng = np.random.default_rng(self._seed)
+        with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+            kept, _ = hold_out(self._her_units, SET_ASIDE, self._is_dated, rng)
+            fewer = self._refitter.only(kept).predictions(model, columns, self._unseen)
+            return max(self._sign * (score - self._score(fewer)), 0)
+        return 0
 
     def _noise(self, side: Side, predicted: np.ndarray) -> float:
         """The bootstrap variance of the score, times the number of rows."""
