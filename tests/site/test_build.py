@@ -16,7 +16,7 @@ from PIL import Image
 
 from fitbook.workbook.changes import METADATA
 from tools.notebooks import ROOT
-from tools.site import pdf
+from tools.site import pdf, printing
 
 HEADING = "Is R², Then, Enough?"
 LINK = "01-tiny.ipynb#Is-R²,-Then,-Enough?"
@@ -233,3 +233,10 @@ def test_the_pdf_names_the_missing_packages(monkeypatch, tmp_path):
 def test_lost_text_is_a_fault_in_the_pdf():
     lost = ["Missing character: There is no ✓", "Overfull \\hbox (80.1pt too wide)"]
     assert pdf.faults("\n".join([*lost, "Overfull \\hbox (2.0pt too wide)"])) == lost
+
+
+def test_a_printed_column_holds_its_longest_word_beside_a_long_one():
+    short, long, empty = ["Points", "8"], ["many words " * 40], [""]
+    widths = printing.column_widths([short, long, empty])
+    assert widths[0] == len("Points") + printing.GUTTER
+    assert sum(widths) == printing.LINE

@@ -12,7 +12,7 @@ from sphinx.util.texescape import escape
 
 from tools.site.fonts import FONTS
 
-LONG_TABLE = 30  # rows, past which Sphinx lets a table cross pages
+LINE, GUTTER = 88, 3  # characters: across the page, and between two columns
 DEJAVU = Path(matplotlib.get_data_path(), "fonts", "ttf")
 PRINT_FONTS = FONTS | {
     "mono": DEJAVU / "DejaVuSansMono.ttf",
@@ -40,16 +40,28 @@ def arrange_parts(app: Sphinx, doctree: nodes.document) -> None:
             part["caption"] = None  # or Sphinx would title the contents with it
 
 
-def wrap_long_tables(app: Sphinx, doctree: nodes.document) -> None:
-    """A table that may cross pages wraps its text only if its columns have widths."""
+def column_widths(columns: list[list[str]]) -> list[int]:
+    """Each column gets its longest word, and a share of the rest of the line."""
+    least = [max(len(w) for w in ["", *" ".join(c).split()]) + GUTTER for c in columns]
+    wanted = [max(map(len, c)) + GUTTER - low for c, low in zip(columns, least)]
+    share = max(LINE - sum(least), 0) / max(sum(wanted), 1)
+    return [low + round(share * more) for low, more in zip(least, wanted)]
+
+
+def size_tables(app: Sphinx, doctree: nodes.document) -> None:
+    """Left alone, LaTeX makes a column too narrow for its words, and does not wrap
+    the text of a table that may cross pages."""
     if app.builder.format != "latex":
         return
     for table in doctree.findall(nodes.table):
-        rows = list(table.findall(nodes.row))
-        if len(rows) > LONG_TABLE:
+        rows = table.findall(nodes.row)
+        columns = [[cell.astext() for cell in cells] for cells in zip(*rows)]
+        if sum(max(map(len, column)) + GUTTER for column in columns) > LINE:
             table["classes"] = ["colwidths-given"]
-            for column, *cells in zip(table.findall(nodes.colspec), *rows):
-                column["colwidth"] = min(max(len(c.astext()) for c in cells), 60)
+            for spec, width in zip(
+                table.findall(nodes.colspec), column_widths(columns)
+            ):
+                spec["colwidth"] = width
 
 
 def write_latex_inputs(app: Sphinx, error: Exception | None) -> None:
@@ -71,5 +83,5 @@ def write_latex_inputs(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", arrange_parts, priority=900)
-    app.connect("doctree-read", wrap_long_tables)
+    app.connect("doctree-read", size_tables)
     app.connect("build-finished", write_latex_inputs)
