@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import cache
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -24,9 +25,12 @@ def unmarked(text):
     return text.replace(CODE, "").replace(MATH, "")
 
 
+_parse = cache(PARSER.parse)  # every check reads every cell
+
+
 def blocks(source):
     """Yield (heading level or 0, text) for each block but the blocks of code."""
-    tokens = PARSER.parse(source)
+    tokens = _parse(source)
     for before, token in zip([None, *tokens], tokens):
         if token.type == "html_block":
             inline = PARSER.parseInline(without_tags(token.content))[0]

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 
 from fitbook.workbook.book import tags
 from fitbook.workbook.solutions import claims_code, solution_code
@@ -31,6 +32,7 @@ def printed_numbers(outputs):
         yield from numbers_in(text or "")
 
 
+@cache
 def literals(code):
     return written_numbers(ast.parse(code))
 

@@ -3,6 +3,7 @@
 import ast
 import textwrap
 from dataclasses import dataclass
+from functools import cache
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,8 @@ def is_claim(statement: ast.stmt) -> bool:
     return False
 
 
-def read_claims(code: str) -> list[Claim]:
+@cache  # each solution's numbers are checked against the whole chapter
+def read_claims(code: str) -> tuple[Claim, ...]:
     statements = ast.parse(code).body
     functions = {s.name: s for s in statements if isinstance(s, ast.FunctionDef)}
     claims = []
@@ -32,7 +34,7 @@ def read_claims(code: str) -> list[Claim]:
         parts = parts or [test]  # the name of a function from an earlier cell
         texts = [_text(code, part) for part in parts]
         claims.append(Claim(words.value, texts, written_numbers(*parts)))
-    return claims
+    return tuple(claims)
 
 
 def written_numbers(*trees: ast.AST) -> list[float]:
